@@ -1,0 +1,136 @@
+// Package identity says who is calling, and asserts it to upstream servers.
+//
+// Everything stored or logged knows a caller by a pseudonym alone.
+package identity
+
+import (
+	"encoding/hex"
+	"strings"
+
+	"github.com/hushproc/hushproc/internal/keyring"
+)
+
+// A Pseudonym stands for a caller: "u_" and 32 hex digits. It comes from the
+// index key, so it outlives every rotation. The empty one owns nothing.
+type Pseudonym string
+
+const (
+	pseudonymPrefix = "u_"
+	pseudonymBytes  = 16
+)
+
+// ParsePseudonym reports whether text has the form of a pseudonym.
+func ParsePseudonym(text string) (Pseudonym, bool) {
+	digits, prefixed := strings.CutPrefix(text, pseudonymPrefix)
+	if !prefixed || len(digits) != 2*pseudonymBytes || strings.Trim(digits, "0123456789abcdef") != "" {
+		return "", false
+	}
+	return Pseudonym(text), true
+}
+
+// A Source is a place where an identity may be found, as the policy spells it.
+type Source string
+
+// The sources. A header's is [HeaderPrefix] and its name.
+const (
+	JWT           Source = "jwt"
+	Authorization Source = "authorization"
+	Peer          Source = "peer"
+	Anonymous     Source = "anonymous"
+	HeaderPrefix         = "header:"
+)
+
+// A Caller is whoever is behind an exchange. The zero Caller is nobody.
+type Caller struct {
+	Pseudonym Pseudonym
+	// Named says that Issuer and Name tell who this is. A hash of the
+	// authorization header, and the anonymous user, name nobody.
+	Named        bool
+	Issuer, Name string
+	Source       Source
+	// Claims are those that Envoy verified, when Source is JWT.
+	Claims map[string]string
+}
+
+// Claim returns a verified claim. A named caller who has no JWT has only "sub".
+func (c *Caller) Claim(name string) (string, bool) {
+	if c.Claims == nil && name == "sub" {
+		return c.Name, c.Named
+	}
+	value := c.Claims[name]
+	return value, value != ""
+}
+
+// Evidence is what an exchange tells of its caller.
+type Evidence struct {
+	// Claims are those that Envoy's jwt_authn filter verified.
+	Claims map[string]string
+	// Peer is the URI in the client's certificate.
+	Peer string
+	// Header returns a request header by its lower-case name, or "".
+	Header func(name string) string
+	// Issuer is taken to vouch for a name that comes from Peer or a header.
+	// When it is the console's issuer, that person can sign in there.
+	Issuer string
+}
+
+// Resolve returns the caller that the first present source gives. claim names
+// the JWT claim that tells people apart; empty means "sub".
+func Resolve[S ~string](ring *keyring.Ring, sources []S, claim string, evidence Evidence) Caller {
+	for _, source := range sources {
+		if caller := resolve(ring, Source(source), claim, &evidence); caller.Pseudonym != "" {
+			caller.Source = Source(source)
+			return caller
+		}
+	}
+	return Caller{}
+}
+
+func resolve(ring *keyring.Ring, source Source, claim string, evidence *Evidence) Caller {
+	switch source {
+	case JWT:
+		if claim == "" {
+			claim = "sub"
+		}
+		caller := Person(ring, evidence.Claims["iss"], evidence.Claims[claim])
+		caller.Claims = evidence.Claims
+		return caller
+	case Authorization:
+		return Bearer(ring, evidence.Header("authorization"))
+	case Peer:
+		return Person(ring, evidence.Issuer, evidence.Peer)
+	case Anonymous:
+		return Everybody(ring)
+	default:
+		header := strings.ToLower(strings.TrimPrefix(string(source), HeaderPrefix))
+		return Person(ring, evidence.Issuer, evidence.Header(header))
+	}
+}
+
+// Person returns the caller whom an issuer knows by a name, or nobody if the
+// name is empty.
+func Person(ring *keyring.Ring, issuer, name string) Caller {
+	if name == "" {
+		return Caller{}
+	}
+	return Caller{Pseudonym: pseudonym(ring, "person", []byte(issuer), []byte(name)), Named: true, Issuer: issuer, Name: name}
+}
+
+// Bearer returns the caller who sends an authorization header, or nobody if it
+// is empty.
+func Bearer(ring *keyring.Ring, header string) Caller {
+	if header == "" {
+		return Caller{}
+	}
+	return Caller{Pseudonym: pseudonym(ring, "authorization", []byte(header))}
+}
+
+// Everybody returns the one caller that all anonymous callers are.
+func Everybody(ring *keyring.Ring) Caller {
+	return Caller{Pseudonym: pseudonym(ring, "anonymous")}
+}
+
+func pseudonym(ring *keyring.Ring, purpose keyring.Purpose, parts ...[]byte) Pseudonym {
+	text := append(make([]byte, 0, len(pseudonymPrefix)+2*pseudonymBytes), pseudonymPrefix...)
+	return Pseudonym(hex.AppendEncode(text, ring.Digest(purpose, parts...)[:pseudonymBytes]))
+}
