@@ -1,0 +1,253 @@
+// Package jsonedit reads JSON in one strict walk and changes it by splicing,
+// so that every byte which no edit touches comes out as it went in.
+//
+// The walk leaves a flat index of eight bytes a value. That is what lets a
+// reader find a member that comes last, such as a request's id, without a tree.
+// A Doc and its values belong to one goroutine.
+package jsonedit
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxDepth is how deep objects and arrays may nest.
+const MaxDepth = 128
+
+// The decoder's own errors quote member names, so only these leave the package.
+var (
+	ErrSyntax    = errors.New("not valid JSON")
+	ErrTrailing  = errors.New("bytes follow the JSON value")
+	ErrDuplicate = errors.New("an object has the same key twice")
+	ErrEncoding  = errors.New("not valid UTF-8")
+	ErrDepth     = errors.New("nested too deeply")
+)
+
+// Buffers past this size are left to the collector, so that one huge message
+// does not stay in memory for good.
+const maxPooled = 4 << 20
+
+// A node locates a value or a member name. For a scalar, end is the offset
+// after it; for a container, the index of the node after all that it holds.
+type node struct{ start, end uint32 }
+
+// escapedBit marks the end of a string that holds a backslash.
+const escapedBit = 1 << 31
+
+// A Doc is parsed JSON and the edits made to it.
+type Doc struct {
+	src   []byte
+	nodes []node
+	arena []byte // decoded strings and replacement text
+	edits []edit
+
+	holder   Value // the string that this Doc was parsed from, if any
+	children []*Doc
+
+	decodedNode int32 // the string decoded last, as it is often asked for again
+	decoded     []byte
+	offsets     offsetMap
+}
+
+type reader struct {
+	buffer  bytes.Buffer
+	decoder jsontext.Decoder
+	open    []int
+}
+
+var (
+	docs    = sync.Pool{New: func() any { return new(Doc) }}
+	readers = sync.Pool{New: func() any { return new(reader) }}
+
+	// Parse checks UTF-8 itself: the decoder would also refuse the lone
+	// surrogate escape that a cut emoji leaves behind.
+	strict  = jsontext.AllowInvalidUTF8(true)
+	lenient = jsontext.AllowDuplicateNames(true)
+)
+
+// Parse reads exactly one JSON value. src must not change until Release.
+func Parse(src []byte) (*Doc, error) {
+	if !utf8.Valid(src) {
+		return nil, ErrEncoding
+	}
+	return parse(src, false)
+}
+
+// ParseText reads the JSON that a string holds: one value, or several in a
+// row as in JSON Lines. Duplicate keys are accepted, since they are the
+// string's content and each is visited. Edits to the new Doc become edits to
+// the string, and it is released with the string's Doc.
+func (v Value) ParseText() (*Doc, error) {
+	child, err := parse(v.Text(), true)
+	if err != nil {
+		return nil, err
+	}
+	child.holder = v
+	v.doc.children = append(v.doc.children, child)
+	return child, nil
+}
+
+func parse(src []byte, embedded bool) (*Doc, error) {
+	if len(src) > math.MaxInt32 {
+		return nil, ErrSyntax
+	}
+	doc, r := docs.Get().(*Doc), readers.Get().(*reader)
+	doc.src, doc.decodedNode, doc.offsets.node = src, -1, -1
+	if expected := len(src) / 16; cap(doc.nodes) < expected {
+		doc.nodes = make([]node, 0, expected)
+	}
+
+	// The decoder reads a bytes.Buffer in place.
+	r.buffer = *bytes.NewBuffer(src[:len(src):len(src)])
+	if embedded {
+		r.decoder.Reset(&r.buffer, strict, lenient)
+	} else {
+		r.decoder.Reset(&r.buffer, strict)
+	}
+	err := r.index(doc, embedded)
+	r.buffer = bytes.Buffer{}
+	r.decoder.Reset(&r.buffer)
+	readers.Put(r)
+	if err != nil {
+		doc.Release()
+		return nil, err
+	}
+	return doc, nil
+}
+
+func (r *reader) index(doc *Doc, several bool) error {
+	src, nodes, open := doc.src, doc.nodes, r.open[:0]
+	defer func() { r.open = open }()
+	end, backslash := 0, nextBackslash(src, 0)
+	for {
+		if _, err := r.decoder.ReadToken(); err != nil {
+			switch {
+			case errors.Is(err, io.EOF) && len(nodes) > 0:
+				doc.nodes = nodes
+				return nil
+			case errors.Is(err, jsontext.ErrDuplicateName):
+				return ErrDuplicate
+			}
+			return ErrSyntax
+		}
+		start := end
+		for between[src[start]] {
+			start++
+		}
+		end = int(r.decoder.InputOffset())
+
+		if len(nodes) == cap(nodes) {
+			nodes = grow(nodes, start, len(src))
+		}
+		switch src[start] {
+		case '{', '[':
+			if len(open) == MaxDepth {
+				return ErrDepth
+			}
+			open = append(open, len(nodes))
+			nodes = append(nodes, node{start: uint32(start)})
+		case '}', ']':
+			nodes[open[len(open)-1]].end = uint32(len(nodes))
+			open = open[:len(open)-1]
+		default:
+			scalar := node{uint32(start), uint32(end)}
+			if backslash < end {
+				scalar.end |= escapedBit
+				backslash = nextBackslash(src, end)
+			}
+			nodes = append(nodes, scalar)
+		}
+
+		if len(open) == 0 && !several {
+			if skipSpace(src, end) != len(src) {
+				return ErrTrailing
+			}
+			doc.nodes = nodes
+			return nil
+		}
+	}
+}
+
+// grow sizes the index from the density so far, which wastes less than doubling.
+func grow(nodes []node, read, total int) []node {
+	expected := min(len(nodes)*total/max(read, 1), total/2)
+	return append(make([]node, 0, max(expected+expected/16, len(nodes)+len(nodes)/4)+16), nodes...)
+}
+
+// Root returns the first top-level value.
+func (d *Doc) Root() Value { return Value{d, 0} }
+
+// Release ends the use of d, of its values, and of all text got from them.
+func (d *Doc) Release() {
+	for _, child := range d.children {
+		child.Release()
+	}
+	clear(d.children)
+	clear(d.edits)
+	*d = Doc{nodes: d.nodes[:0], arena: d.arena[:0], edits: d.edits[:0], children: d.children[:0]}
+	if cap(d.arena) <= maxPooled && cap(d.nodes) <= maxPooled/8 && cap(d.edits) <= maxPooled/32 {
+		docs.Put(d)
+	}
+}
+
+// Discard releases an unedited Doc that ParseText has just returned, so that
+// a message of many small documents does not keep them all.
+func (d *Doc) Discard() {
+	parent := d.holder.doc
+	if last := len(parent.children) - 1; parent.children[last] == d && !d.Edited() {
+		parent.children[last] = nil
+		parent.children = parent.children[:last]
+		d.Release()
+	}
+}
+
+// reserve returns an empty slice with room for n bytes; keep then claims what
+// was appended to it. A full arena is replaced, never copied, as slices of it
+// are still in use.
+func (d *Doc) reserve(n int) []byte {
+	if cap(d.arena)-len(d.arena) < n {
+		d.arena = make([]byte, 0, max(n, min(2*cap(d.arena), len(d.src)), 256))
+	}
+	return d.arena[len(d.arena):]
+}
+
+func (d *Doc) keep(appended []byte) []byte {
+	// What outgrew the arena was moved elsewhere by append.
+	if len(appended) <= cap(d.arena)-len(d.arena) {
+		d.arena = d.arena[:len(d.arena)+len(appended)]
+	}
+	return appended[:len(appended):len(appended)]
+}
+
+var (
+	space   = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}
+	between = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, ',': true, ':': true}
+)
+
+func skipSpace(src []byte, at int) int {
+	for at < len(src) && space[src[at]] {
+		at++
+	}
+	return at
+}
+
+// skipSpaceBack returns the offset after the last byte before at that is no space.
+func skipSpaceBack(src []byte, at int) int {
+	for at > 0 && space[src[at-1]] {
+		at--
+	}
+	return at
+}
+
+func nextBackslash(src []byte, from int) int {
+	if i := bytes.IndexByte(src[from:], '\\'); i >= 0 {
+		return from + i
+	}
+	return len(src)
+}
