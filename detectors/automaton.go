@@ -1,0 +1,191 @@
+package detectors
+
+import "slices"
+
+// An automaton finds every trigger in one pass, with one table look-up a byte.
+//
+// It is Aho-Corasick with three changes. Letter case and digits are folded,
+// so "000-00-0000" is a trigger like any other. A trigger that opens with a
+// letter or digit matches only where a word starts, which keeps ordinary text
+// in a few states. And a state therefore knows how long the current word is,
+// so long words, which may be encoded secrets, are noticed at no cost.
+type automaton struct {
+	columns [256]uint32
+	// next holds a row for each state. A state is the offset of its row.
+	next []uint32
+	// States from firstMatch on have hits, so one comparison a byte finds them.
+	firstMatch uint32
+	rowShift   uint32
+	hits       [][]hit
+}
+
+// A hit says that a trigger of the given length has just ended.
+type hit struct {
+	length int
+	action *action
+}
+
+// longWord is the length at which a word fires the trigger anyLongWord.
+const (
+	longWord    = 16
+	anyLongWord = ""
+)
+
+// A node is a state under construction.
+type node struct {
+	children map[byte]*node
+	row      []*node // by column
+	hits     []hit
+	state    uint32
+}
+
+type trie struct {
+	// inWord[n] is n bytes into a word that opens no trigger; inWord[0] is the root.
+	inWord   [longWord + 2]*node
+	nodes    []*node
+	alphabet []byte // a byte of each column
+}
+
+func (t *trie) newNode() *node {
+	n := &node{}
+	t.nodes = append(t.nodes, n)
+	return n
+}
+
+func (t *trie) insert(trigger string) *node {
+	if trigger == anyLongWord {
+		return t.inWord[longWord]
+	}
+	n := t.inWord[0]
+	for _, b := range []byte(trigger) {
+		b = foldByte(b)
+		if !slices.Contains(t.alphabet, b) {
+			t.alphabet = append(t.alphabet, b)
+		}
+		if n.children == nil {
+			n.children = map[byte]*node{}
+		}
+		if n.children[b] == nil {
+			n.children[b] = t.newNode()
+		}
+		n = n.children[b]
+	}
+	return n
+}
+
+// link fills in every row, breadth first: a node goes to its child, or else
+// wherever its fallback, the state of its longest proper suffix, would go.
+func (t *trie) link() {
+	type pending struct{ node, fallback *node }
+	var queue []pending
+	root := t.inWord[0]
+	root.row = make([]*node, len(t.alphabet))
+	for column, b := range t.alphabet {
+		fallback := root
+		if is(b, alnum) {
+			fallback = t.inWord[1]
+		}
+		root.row[column] = fallback
+		if child := root.children[b]; child != nil {
+			root.row[column] = child
+			queue = append(queue, pending{child, fallback})
+		}
+	}
+	for length := 1; length < len(t.inWord); length++ {
+		row := slices.Clone(root.row)
+		for column, b := range t.alphabet {
+			if is(b, alnum) {
+				row[column] = t.inWord[min(length+1, longWord+1)]
+			}
+		}
+		t.inWord[length].row = row
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		n, fallback := queue[0].node, queue[0].fallback
+		n.hits = append(n.hits, fallback.hits...)
+		n.row = slices.Clone(fallback.row)
+		for column, b := range t.alphabet {
+			child := n.children[b]
+			if child == nil {
+				continue
+			}
+			n.row[column] = child
+			if n == root.children['\\'] && isEscapeLetter(b) {
+				queue = append(queue, pending{child, root})
+			} else {
+				queue = append(queue, pending{child, fallback.row[column]})
+			}
+		}
+	}
+}
+
+// A trigger is a piece of text that makes the scanner take an action.
+type trigger struct {
+	text   string
+	action *action
+}
+
+func newAutomaton(triggers []trigger) *automaton {
+	// Column 0 stands for every byte that is in no word and no trigger.
+	t := &trie{alphabet: []byte("\x000abcdefghijklmnopqrstuvwxyz")}
+	for i := range t.inWord {
+		t.inWord[i] = t.newNode()
+	}
+	for _, escape := range []string{`\n`, `\r`, `\t`} {
+		t.insert(escape)
+	}
+	for _, tr := range triggers {
+		n, h := t.insert(tr.text), hit{len(tr.text), tr.action}
+		if tr.text == anyLongWord {
+			h.length = longWord
+		}
+		if !slices.Contains(n.hits, h) {
+			n.hits = append(n.hits, h)
+		}
+	}
+	t.link()
+
+	a := &automaton{}
+	for 1<<a.rowShift < len(t.alphabet) {
+		a.rowShift++
+	}
+	for b := range a.columns {
+		a.columns[b] = uint32(max(0, slices.Index(t.alphabet, foldByte(byte(b)))))
+	}
+	slices.SortStableFunc(t.nodes, func(x, y *node) int { return min(len(x.hits), 1) - min(len(y.hits), 1) })
+	for i, n := range t.nodes {
+		n.state = uint32(i) << a.rowShift
+		if len(n.hits) == 0 {
+			a.firstMatch = n.state + 1<<a.rowShift
+		} else {
+			a.hits = append(a.hits, n.hits)
+		}
+	}
+	a.next = make([]uint32, len(t.nodes)<<a.rowShift)
+	for _, n := range t.nodes {
+		for column, to := range n.row {
+			a.next[int(n.state)+column] = to.state
+		}
+	}
+	return a
+}
+
+// advance reads text from i until a trigger ends or the text does.
+func (a *automaton) advance(text []byte, i int, state uint32) (int, uint32) {
+	next, firstMatch := a.next, a.firstMatch
+	for uint(i) < uint(len(text)) {
+		state = next[state+a.columns[text[i]]]
+		i++
+		if state >= firstMatch {
+			break
+		}
+	}
+	return i, state
+}
+
+func (a *automaton) hitsOf(state uint32) []hit {
+	if state < a.firstMatch {
+		return nil
+	}
+	return a.hits[(state-a.firstMatch)>>a.rowShift]
+}
