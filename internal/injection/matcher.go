@@ -1,0 +1,117 @@
+package injection
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// key stands for an English word or a mark (a hash), or for up to four Korean syllables (packed).
+type key uint64
+
+const mostSyllables = 4
+
+func (k key) withLetter(letter byte) key     { return (k + key(letter)) * 0x9e3779b97f4a7c15 }
+func (k key) withSyllable(syllable rune) key { return k<<16 | key(syllable) }
+func (k key) lastSyllables(n int) key        { return k & (1<<(16*n) - 1) }
+
+// slot spreads keys over the filter that spares most words a map lookup.
+func (k key) slot() uint16 { return uint16(k ^ k>>48) }
+
+// step is one position of one phrase.
+type step struct {
+	index       uint8 // in matcher.reached; the step before it in its phrase has index-1
+	gap         int32 // how many tokens may stand between it and that step
+	first, last bool
+}
+
+const (
+	mostSteps  = 256
+	longestGap = 32
+)
+
+var (
+	steps = compile(phrases)
+	known = func() (filter [1 << 16]bool) {
+		for word := range steps {
+			filter[word.slot()] = true
+		}
+		return filter
+	}()
+)
+
+func compile(phrases []string) map[key][]step {
+	byWord := map[key][]step{}
+	count := 0
+	for _, phrase := range phrases {
+		fields := strings.Fields(phrase)
+		gap := 0
+		for i, field := range fields {
+			if n, err := strconv.Atoi(field); err == nil {
+				gap = n
+				continue
+			}
+			if count == mostSteps || gap > longestGap {
+				panic("injection: the phrases outgrew the matcher")
+			}
+			for word := range strings.SplitSeq(field, "/") {
+				// Later steps come first, so that one word never takes two steps of a phrase.
+				next := step{index: uint8(count), gap: int32(gap), first: i == 0, last: i == len(fields)-1}
+				byWord[keyOf(word)] = slices.Insert(byWord[keyOf(word)], 0, next)
+			}
+			count, gap = count+1, 0
+		}
+	}
+	return byWord
+}
+
+func keyOf(word string) (k key) {
+	for _, char := range word {
+		if isSyllable(char) {
+			k = k.withSyllable(char)
+		} else {
+			k = k.withLetter(byte(char))
+		}
+	}
+	return k
+}
+
+// matcher follows all phrases at once. It remembers only where each step was last reached, since
+// the latest place leaves the most room for the next step.
+type matcher struct {
+	position int32
+	reached  [mostSteps]int32 // zero: never
+	matched  bool
+}
+
+func (m *matcher) word(word key) {
+	m.position++
+	if known[word.slot()] {
+		m.advance(word, 1)
+	}
+}
+
+// syllable takes the latest syllables. Korean joins words freely, so a stem may end at any of them.
+func (m *matcher) syllable(latest key) {
+	m.position++
+	for n := 1; n <= mostSyllables && latest>>(16*(n-1)) != 0; n++ {
+		if stem := latest.lastSyllables(n); known[stem.slot()] {
+			m.advance(stem, int32(n))
+		}
+	}
+}
+
+func (m *matcher) endSentence() { m.position += longestGap + 1 }
+
+func (m *matcher) advance(word key, length int32) {
+	for _, step := range steps[word] {
+		if !step.first {
+			before := m.reached[step.index-1]
+			if between := m.position - length - before; before == 0 || between < 0 || between > step.gap {
+				continue
+			}
+		}
+		m.reached[step.index] = m.position
+		m.matched = m.matched || step.last
+	}
+}
