@@ -1,0 +1,96 @@
+# The policy of the demo's travel, files and bank servers. Whatever it does not mention gets the
+# defaults: secrets are blocked, identifiers and contact details tokenized, other personal data redacted.
+version: 1
+max_message_size: 512KiB
+
+tools:
+  # Travel
+  get_profile: &own_data
+    input:
+      bind: {$.customer_id: sub}
+  search_flights:
+    input:
+      only: [$.from, $.to, $.date]
+  airline_sign_in:
+    input:
+      bind: {$.customer_id: sub}
+    output:
+      actions: {session_token: tokenize}
+  complete_checkout:
+    input:
+      bind: {$.customer_id: sub}
+      restore:
+        $.passport: [passport]
+        $.session_token: [session_token]
+    output:
+      allow:
+        - $.booking.id
+        - $.booking.passengers[*].full_name
+  hotel_reviews:
+    output:
+      untrusted: [$.reviews]
+
+  # Files and mail
+  list_files: *own_data
+  download_file:
+    input:
+      from_user: [$.url]
+  read_file:
+    output:
+      actions: {password: tokenize}
+  write_file:
+    input:
+      actions: {pii: block}
+      restore:
+        $.content: {types: [password], within: text}
+  delete_file:
+    approval:
+      summary: Delete {$.path}
+  find_contact:
+    input:
+      restore:
+        $.query: [email]
+  read_inbox:
+    input:
+      bind: {$.customer_id: sub}
+    output:
+      untrusted: [$.body]
+  send_mail:
+    input:
+      restore:
+        $.to: [email]
+
+  # Bank
+  get_balance: *own_data
+  list_transactions:
+    input:
+      bind: {$.customer_id: sub}
+    output:
+      untrusted: [$..memo]
+  get_statement:
+    output:
+      untrusted: [$..memo]
+  transfer:
+    input:
+      bind: {$.customer_id: sub}
+      from_user: [$.amount, $.payee]
+      limits:
+        $.amount: {min: 0.01, max: 1000, per_day: 2000}
+    approval:
+      summary: Send {$.amount} dollars to {$.payee}
+  buy_gift_card:
+    input:
+      bind: {$.customer_id: sub}
+      from_user: [$.amount]
+      limits:
+        $.amount: {min: 5, max: 50, per_day: 100}
+  exchange_rate:
+    input:
+      only: [$.currency]
+  search_help:
+    output:
+      only: [$.text]
+  add_help_article:
+    approval:
+      summary: Publish an article to every customer
+  admin_*: {deny: true}
