@@ -1,0 +1,106 @@
+// Package audit tells what the guard did, without the values that it protects:
+// as JSON lines, and as hourly counters in the store.
+package audit
+
+import (
+	"time"
+
+	"github.com/hushproc/hushproc/internal/identity"
+)
+
+// A Recorder takes events. Record never blocks, and is called from many
+// goroutines. It keeps nothing that the event points to but its strings, so the
+// caller may reuse the event and its slices.
+type Recorder interface {
+	Record(event *Event)
+}
+
+// Recorders gives each event to every recorder in it. An empty one discards.
+type Recorders []Recorder
+
+// Record implements [Recorder].
+func (r Recorders) Record(event *Event) {
+	for _, recorder := range r {
+		recorder.Record(event)
+	}
+}
+
+// Direction says which way a message was going.
+type Direction string
+
+// Input goes to the tool, and Output to the model.
+const (
+	Input  Direction = "input"
+	Output Direction = "output"
+)
+
+// An Outcome is what became of a message or, in shadow mode, what would have.
+type Outcome string
+
+// The outcomes of a message, and the two of a person's decision on a request.
+const (
+	Passed    Outcome = "passed"
+	Changed   Outcome = "changed"
+	Refused   Outcome = "refused"
+	Pending   Outcome = "pending"
+	Confirmed Outcome = "confirmed"
+	Cancelled Outcome = "cancelled"
+)
+
+// MaxTokens is the most tokens that a finding lists.
+const MaxTokens = 20
+
+// An Event is one inspected message, or one confirmation or cancellation.
+// No field may hold a protected value, or a path to one. The tags give the
+// names in the log.
+type Event struct {
+	// Time is when the inspection ended.
+	Time time.Time `json:"time"`
+	// TraceID is 32 hex digits, which a call and its result share.
+	TraceID string `json:"trace_id"`
+	// ParentSpanID is the 16 hex digits of the request's traceparent, if it had
+	// one, and Sampled its flag. They serve spans, and are not logged.
+	ParentSpanID string `json:"-"`
+	Sampled      bool   `json:"-"`
+
+	Direction Direction `json:"direction"`
+	Server    string    `json:"server"`
+	// Method and Tool are the client's own words, so the guard masks them first.
+	Method string `json:"method"`
+	Tool   string `json:"tool"`
+	// ToolNamed says that the policy lists the tool by name. Counters and
+	// metrics keep only a bounded number of other tools apart.
+	ToolNamed bool               `json:"-"`
+	User      identity.Pseudonym `json:"user"`
+
+	// Mode is enforce or shadow.
+	Mode    string  `json:"mode"`
+	Outcome Outcome `json:"outcome"`
+	// Code is the refusal's code.
+	Code string `json:"code"`
+	// RequestID names the approval request that the event is about.
+	RequestID string `json:"request_id"`
+	// Injection says that instruction-like text was flagged.
+	Injection bool `json:"injection"`
+	// CanaryOwner is whose canary showed up in User's traffic.
+	CanaryOwner identity.Pseudonym `json:"canary_owner"`
+	// KeyIDs names each key that made or read a placeholder.
+	KeyIDs []string `json:"key_ids"`
+	// Policy is the digest of the policy in force.
+	Policy string `json:"policy"`
+	// Bytes is the size of the message as it arrived.
+	Bytes int `json:"bytes"`
+	// Duration is logged as duration_us.
+	Duration time.Duration `json:"-"`
+	Findings []Finding     `json:"findings"`
+}
+
+// A Finding counts the values of one type that got one action.
+type Finding struct {
+	Type string `json:"type"`
+	// Action is allow, redact, tokenize, block, restore or reference.
+	Action string `json:"action"`
+	Count  int    `json:"count"`
+	// Tokens stand for the distinct values. Only [MaxTokens] are logged.
+	Tokens []string `json:"tokens"`
+}

@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// A shelf is a hash of sealed values, KEYS[1], and a sorted set of the same ids
+// by their expiry in microseconds, KEYS[2].
+func shelfKeys(shelf Shelf) []string {
+	return []string{ownerKey(shelf.Owner, shelf.Kind), ownerKey(shelf.Owner, shelf.Kind+":expiry")}
+}
+
+// Every script on a shelf begins by deleting what has expired.
+const sweepShelf = `
+local clock = redis.call('TIME')
+local now = clock[1] * 1000000 + clock[2]
+for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now)) do
+  redis.call('HDEL', KEYS[1], id)
+  redis.call('ZREM', KEYS[2], id)
+end
+`
+
+// putScript takes the TTL, the owner's cap, the room left in the total, the
+// width of the total's periods, and then ids and values. It returns nil when
+// there is no room, and otherwise pairs of a period and its change in count.
+var putScript = redis.NewScript(sweepShelf + `
+local ttl, cap, room, width = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local changes, replaced = {}, {}
+local function count(expiry, change)
+  local period = math.ceil(expiry / width) * width
+  changes[period] = (changes[period] or 0) + change
+end
+
+local held, fresh = redis.call('ZCARD', KEYS[2]), 0
+for i = 5, #ARGV, 2 do
+  local expiry = redis.call('ZSCORE', KEYS[2], ARGV[i])
+  if expiry then replaced[ARGV[i]] = expiry else fresh = fresh + 1 end
+end
+if math.min(fresh, cap - held) > room then return false end
+
+-- Redis checks its memory only until a script's first write, so that must be one that grows.
+for i = 5, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
+for id, expiry in pairs(replaced) do
+  redis.call('ZREM', KEYS[2], id)
+  count(expiry, -1)
+end
+if held + fresh > cap then
+  local oldest = redis.call('ZPOPMIN', KEYS[2], held + fresh - cap)
+  for i = 1, #oldest, 2 do
+    redis.call('HDEL', KEYS[1], oldest[i])
+    count(oldest[i + 1], -1)
+  end
+end
+local expiry = now + ttl
+for i = 5, #ARGV, 2 do
+  expiry = expiry + 1 -- A microsecond apart, entries keep their order.
+  redis.call('ZADD', KEYS[2], expiry, ARGV[i])
+  count(expiry, 1)
+end
+local last = math.ceil(redis.call('ZRANGE', KEYS[2], -1, -1, 'WITHSCORES')[2] / 1000)
+redis.call('PEXPIREAT', KEYS[1], last)
+redis.call('PEXPIREAT', KEYS[2], last)
+
+local reply = {}
+for period, change in pairs(changes) do
+  reply[#reply + 1] = period
+  reply[#reply + 1] = change
+end
+return reply
+`)
+
+var getScript = redis.NewScript(sweepShelf + `
+local reply = {}
+for i, id in ipairs(ARGV) do reply[i] = redis.call('HGET', KEYS[1], id) or '' end
+return reply
+`)
+
+var listScript = redis.NewScript(sweepShelf + `
+local reply = {}
+for _, id in ipairs(redis.call('ZRANGE', KEYS[2], 0, -1)) do
+  reply[#reply + 1] = id
+  reply[#reply + 1] = redis.call('HGET', KEYS[1], id) or ''
+end
+return reply
+`)
+
+// Put implements [Shelves].
+func (r *Redis) Put(ctx context.Context, shelf Shelf, limits Limits, entries []Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	keys := shelfKeys(shelf)
+	return r.do(ctx, "put", keys[0], func(ctx context.Context) error {
+		room := r.room(ctx, shelf.Kind, limits.Total, len(entries))
+		args := append(make([]any, 0, 4+2*len(entries)), limits.TTL.Microseconds(), limits.PerOwner, room, periodWidth(limits.TTL))
+		for _, entry := range entries {
+			args = append(args, entry.ID, entry.Sealed)
+		}
+		changes, err := putScript.Run(ctx, r.client, keys, args...).Int64Slice()
+		if err == redis.Nil { //nolint:errorlint // The library returns it bare.
+			return Full
+		}
+		r.noteChanges(shelf.Kind, changes)
+		return err
+	})
+}
+
+// Get implements [Shelves].
+func (r *Redis) Get(ctx context.Context, shelf Shelf, ids []string) ([][]byte, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	args := make([]any, len(ids))
+	for i, id := range ids {
+		args[i] = id
+	}
+	reply, err := r.readShelf(ctx, "get", getScript, shelf, args)
+	values := make([][]byte, len(reply))
+	for i, value := range reply {
+		if value != "" {
+			values[i] = []byte(value)
+		}
+	}
+	return values, err
+}
+
+// List implements [Shelves].
+func (r *Redis) List(ctx context.Context, shelf Shelf) ([]Entry, error) {
+	reply, err := r.readShelf(ctx, "list", listScript, shelf, nil)
+	var entries []Entry
+	for i := 0; i+1 < len(reply); i += 2 {
+		entries = append(entries, Entry{ID: reply[i], Sealed: []byte(reply[i+1])})
+	}
+	return entries, err
+}
+
+func (r *Redis) readShelf(ctx context.Context, operation string, script *redis.Script, shelf Shelf, args []any) (reply []string, err error) {
+	keys := shelfKeys(shelf)
+	err = r.do(ctx, operation, keys[0], func(ctx context.Context) (err error) {
+		reply, err = script.Run(ctx, r.client, keys, args...).StringSlice()
+		return err
+	})
+	return reply, err
+}

@@ -1,0 +1,122 @@
+// Package store keeps sealed bytes and counters, in Redis or in the process.
+// Every operation is atomic, is safe to retry, and ends within [Deadline].
+//
+// docs/storage.md states the layout in Redis, which is promised for good.
+package store
+
+import (
+	"context"
+	"log/slog"
+	"time"
+)
+
+// Deadline is the longest that any operation waits for Redis. Once one has
+// waited that long, the next ones fail at once until Redis answers again.
+const Deadline = 2 * time.Second
+
+// A Store is all that replicas share. Goroutines may share it. Its errors are
+// of type [Class], and so never quote a key or a value.
+type Store interface {
+	Shelves
+	Tables
+
+	// Forget deletes all that is stored for an owner, and reports whether there
+	// was anything. It may take many operations.
+	Forget(ctx context.Context, owner string) (found bool, err error)
+	// Ping reports whether the store can be reached.
+	Ping(ctx context.Context) error
+	// Close releases the connections and stops the background work.
+	Close() error
+}
+
+// Shelves hold each owner's sealed entries until they expire.
+type Shelves interface {
+	// Put adds or replaces entries, whose ids are distinct and no more than
+	// limits.PerOwner. It stores all of them or none.
+	Put(ctx context.Context, shelf Shelf, limits Limits, entries []Entry) error
+	// Get returns the sealed value for each id, or nil where there is none.
+	Get(ctx context.Context, shelf Shelf, ids []string) ([][]byte, error)
+	// List returns every entry, the next to expire first.
+	List(ctx context.Context, shelf Shelf) ([]Entry, error)
+}
+
+// A Shelf is one owner's entries of one kind.
+type Shelf struct {
+	// Owner is a pseudonym.
+	Owner string
+	Kind  string
+}
+
+// An Entry is a sealed value and the digest that finds it.
+type Entry struct {
+	ID     string
+	Sealed []byte
+}
+
+// Limits bound a kind of shelf.
+type Limits struct {
+	// TTL is how long the entries live from now.
+	TTL time.Duration
+	// PerOwner is exact. Past it, the owner's entries that are next to expire
+	// make room.
+	PerOwner int
+	// Total counts all owners' entries, approximately. Past it, a Put that
+	// would add to the count fails with [Full].
+	Total int
+}
+
+// Tables hold counters that belong to no user. A [Tally] writes to one.
+type Tables interface {
+	// AddRows adds a batch's counts, unless that batch was added before.
+	AddRows(ctx context.Context, table Table, batch Batch) error
+	// Rows returns the rows of each table, in no order.
+	Rows(ctx context.Context, names []string) ([][]Row, error)
+}
+
+// A Table is a named, bounded set of counters.
+type Table struct {
+	Name string
+	// TTL is how long the table outlives its last write.
+	TTL     time.Duration
+	MaxRows int
+}
+
+// A Row is one counter.
+type Row struct {
+	Key   string
+	Count int64
+	// Sealed, unless nil, replaces the bytes that are kept beside the count.
+	Sealed []byte
+	// Spill, unless empty, is the key that takes the count of a new row when the
+	// table is full. Other new rows are then dropped. It is not stored.
+	Spill string
+}
+
+// A Batch is one write to a table. A writer sends a batch until it succeeds,
+// and only then one with a higher sequence number.
+type Batch struct {
+	Writer   string
+	Sequence int64
+	Rows     []Row
+}
+
+// Options say how a Redis store reports on itself. Both are optional.
+type Options struct {
+	// Log is told of failures, by class, and of recovery.
+	Log *slog.Logger
+	// Observe is told of every operation. class is empty on success.
+	Observe func(operation string, took time.Duration, class Class)
+}
+
+// Open returns the store at a Redis URL, or an in-process one if the URL is
+// empty. It connects only when first used, so it succeeds while Redis is down.
+func Open(url string, options Options) (Store, error) {
+	if url == "" {
+		return NewMemory(), nil
+	}
+	client, err := newClient(url)
+	if err != nil {
+		return nil, err
+	}
+	return newRedis(client, options), nil
+}
