@@ -38,6 +38,21 @@ type SchemaPlace struct {
 	Floating bool
 }
 
+// Name returns the name of the place's own field for 0, that of the record
+// holding it for 1, and so on. An element takes its array's name. It returns nil
+// for a name that the schema leaves open, and past the first step.
+func (p SchemaPlace) Name(up int) []byte {
+	for _, step := range slices.Backward(p.Steps) {
+		if step.IsElement() {
+			continue
+		}
+		if up--; up < 0 {
+			return step.Name
+		}
+	}
+	return nil
+}
+
 func (p SchemaPlace) then(step jsonedit.Step) SchemaPlace {
 	return SchemaPlace{append(slices.Clip(p.Steps), step), p.Floating}
 }
