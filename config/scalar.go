@@ -1,0 +1,139 @@
+package config
+
+import (
+	"math/big"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/hushproc/hushproc/internal/spelling"
+)
+
+// A scalarForm says how one Go type is written. Scalars are read from their
+// text, whatever type YAML gives them, so that quotes change nothing.
+type scalarForm struct {
+	parse     func(text string) (reflect.Value, bool) // nil for text
+	want      string
+	choices   []string
+	jsonTypes []string
+}
+
+var scalarForms = map[reflect.Type]scalarForm{
+	reflect.TypeFor[string]():        {want: "text", jsonTypes: []string{"string", "number"}},
+	reflect.TypeFor[Mode]():          {want: "a mode", choices: []string{string(Enforce), string(Shadow)}},
+	reflect.TypeFor[Action]():        {want: "an action", choices: []string{string(Allow), string(Tokenize), string(Redact), string(Block)}},
+	reflect.TypeFor[bool]():          formOf(parseBool, "true or false", "boolean"),
+	reflect.TypeFor[int]():           formOf(parseCount, "a whole number above 0, such as 10000", "integer"),
+	reflect.TypeFor[time.Duration](): formOf(parseDuration, "a duration in s, m or h, such as 90s, 10m or 24h", "string"),
+	reflect.TypeFor[Size]():          formOf(parseSize, "a size such as 512KiB or 16MiB", "string", "integer"),
+	reflect.TypeFor[*big.Rat]():      formOf(parseDecimal, "a number such as 1000 or 0.01, with no commas or currency", "number", "string"),
+}
+
+func formOf[T any](parse func(string) (T, bool), want string, jsonTypes ...string) scalarForm {
+	return scalarForm{want: want, jsonTypes: jsonTypes, parse: func(text string) (reflect.Value, bool) {
+		value, ok := parse(strings.ToLower(strings.TrimSpace(text)))
+		return reflect.ValueOf(value), ok
+	}}
+}
+
+func (form scalarForm) choicesFor(f field) []string {
+	return append(strings.Fields(f.tag.Get("enum")), form.choices...)
+}
+
+func (r *reader) readScalar(node *yaml.Node, target reflect.Value, f field, form scalarForm) {
+	if !r.isText(node, f.key) {
+		return
+	}
+	choices := form.choicesFor(f)
+	switch {
+	case isNull(node) || strings.TrimSpace(node.Value) == "":
+		r.fail(node.Line, "%s has no value; give it one, or remove it", f.key)
+	case len(choices) > 0:
+		choice := strings.ToLower(strings.TrimSpace(node.Value))
+		if !slices.Contains(choices, choice) {
+			r.fail(node.Line, "%s cannot be %q; %s", f.key, node.Value, spelling.Mend(choice, choices, ""))
+		}
+		target.SetString(choice)
+	case form.parse == nil:
+		target.SetString(node.Value)
+	default:
+		value, ok := form.parse(node.Value)
+		if !ok {
+			r.fail(node.Line, "%s cannot be %q; write %s", f.key, node.Value, form.want)
+			return
+		}
+		target.Set(value)
+	}
+}
+
+// isText reports whether node is a scalar that means what it looks like.
+// Text pasted from a document would otherwise make rules that match nothing.
+func (r *reader) isText(node *yaml.Node, name string) bool {
+	first, _ := utf8.DecodeRuneInString(node.Value)
+	last, _ := utf8.DecodeLastRuneInString(node.Value)
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		r.fail(node.Line, "%s takes a single value, not %s; put text that holds { [ or a colon between quotes", name, noun(node))
+	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.ShortTag(), "!!"):
+		r.fail(node.Line, "YAML reads %s as a tag; put text that starts with ! between quotes", node.Tag)
+	case node.Style != 0:
+		return true
+	case strings.ContainsRune("“”‘’„", first):
+		r.fail(node.Line, "%s has typographic quotes; use straight ones", node.Value)
+	case isInvisible(first) || isInvisible(last):
+		r.fail(node.Line, "%+q holds a no-break space or an invisible character; retype it, and its indentation", node.Value)
+	default:
+		return true
+	}
+	return false
+}
+
+func isInvisible(r rune) bool { return unicode.In(r, unicode.Zs, unicode.Cf) }
+
+func parseBool(text string) (value, ok bool) {
+	value = slices.Contains([]string{"true", "yes", "on"}, text)
+	return value, value || slices.Contains([]string{"false", "no", "off"}, text)
+}
+
+func parseCount(text string) (int, bool) {
+	number, ok := parseDecimal(text)
+	// 10.000 is ten thousand to some and ten to others.
+	if !ok || !number.IsInt() || number.Sign() <= 0 || number.Num().BitLen() > 31 || strings.HasSuffix(text, ".000") {
+		return 0, false
+	}
+	return int(number.Num().Int64()), true
+}
+
+func parseDuration(text string) (time.Duration, bool) {
+	duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	return duration, err == nil && duration >= 0
+}
+
+var (
+	decimalSyntax = regexp.MustCompile(`^[-+]?(\d[\d_]{0,40}(\.\d{0,40})?|\.\d{1,40})(e[-+]?\d\d?)?$`)
+	sizeSyntax    = regexp.MustCompile(`^(\d{1,12}(?:\.\d\d?)?) ?([kmg]i?)?b?$`)
+	sizeUnits     = map[string]float64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+)
+
+func parseDecimal(text string) (*big.Rat, bool) {
+	if !decimalSyntax.MatchString(text) {
+		return nil, false
+	}
+	return new(big.Rat).SetString(strings.ReplaceAll(text, "_", ""))
+}
+
+func parseSize(text string) (Size, bool) {
+	match := sizeSyntax.FindStringSubmatch(text)
+	if match == nil {
+		return 0, false
+	}
+	count, err := strconv.ParseFloat(match[1], 64)
+	return Size(min(count*sizeUnits[match[2]], 1<<62)), err == nil
+}

@@ -1,0 +1,219 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hushproc/hushproc/config"
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+// layers compiles the top of the file or of a server: its own keys, then its
+// globs in order, then its exact names.
+func (c *compiler) layers(given config.Layer) []layer {
+	side := Side{actions: c.actions(given.Actions), except: c.exceptions(given.Except)}
+	layers := []layer{{rules: &Tool{Mode: given.Mode.Value, Lines: Lines{Mode: given.Mode.Line}, Input: side, Output: side}}}
+	var named []layer
+	for _, entry := range given.Tools {
+		if entry.Name == "" || strings.ContainsAny(entry.Name, "?[]{}|,^$\\") || strings.TrimSpace(entry.Name) != entry.Name {
+			c.fail(entry.Line, "%q is no tool's name; give one name a key, or a glob whose only wildcard is *", entry.Name)
+		}
+		l := layer{newGlob(entry.Name), c.tool(entry.Value, entry.Line)}
+		if l.rules.Named = l.pattern.isExact(); l.rules.Named {
+			named = append(named, l)
+		} else {
+			layers = append(layers, l)
+		}
+	}
+	return append(layers, named...)
+}
+
+// tool compiles what one entry under tools says, and nothing else.
+func (c *compiler) tool(given config.Tool, line int) *Tool {
+	input, output, except := given.Input, given.Output, c.exceptions(given.Except)
+	t := &Tool{
+		Mode: given.Mode.Value, Deny: given.Deny.Value, Approval: c.approval(given.Approval, line),
+		Input: c.side(input.Side, except, line), Output: c.side(output.Side, except, line),
+		ForwardPlaceholders: input.Placeholders.Value == "forward",
+		Injection:           Injection(output.Injection.Value),
+		StripBinary:         output.Binary.Value == "strip",
+		Lines: Lines{
+			Mode: given.Mode.Line, Deny: given.Deny.Line, Placeholders: input.Placeholders.Line,
+			FromUser: listLine(input.FromUser, line), Untrusted: listLine(output.Untrusted, line),
+			Injection: output.Injection.Line, Binary: output.Binary.Line,
+		},
+	}
+	t.FromUser, _ = c.paths(input.FromUser)
+	t.Untrusted, _ = c.paths(output.Untrusted)
+	t.Restore = byPath(c, input.Restore, c.restore)
+	t.Bind = byPath(c, input.Bind, c.bind)
+	t.Limits = byPath(c, input.Limits, c.limit)
+	c.checkEntry(t)
+	return t
+}
+
+func (c *compiler) side(given config.Side, except []exception, line int) Side {
+	side := Side{OnlyLine: listLine(given.Only, line), actions: c.actions(given.Actions), except: except}
+	side.Only, _ = c.paths(given.Only)
+	side.Allow, side.allowLines = c.paths(given.Allow)
+	return side
+}
+
+// listLine returns where a list starts, or 0 if it is absent.
+func listLine(list []config.Setting[string], whenEmpty int) int {
+	switch {
+	case list == nil:
+		return 0
+	case len(list) == 0:
+		return whenEmpty
+	}
+	return list[0].Line
+}
+
+func (c *compiler) paths(given []config.Setting[string]) (paths jsonedit.Paths, lines []int) {
+	if given != nil {
+		paths = jsonedit.Paths{}
+	}
+	for _, text := range given {
+		if path := c.path(text.Value, text.Line); path != nil {
+			paths, lines = append(paths, path), append(lines, text.Line)
+		}
+	}
+	return paths, lines
+}
+
+var (
+	oddName      = regexp.MustCompile(`\.([^.\[\]]*[-@:/$][^.\[\]]*|\d[^.\[\]]*)`)
+	envelopePath = regexp.MustCompile(`^\$\.(params\.arguments|(result\.)?structuredContent)\b`)
+)
+
+func (c *compiler) path(text string, line int) *jsonedit.Path {
+	path, err := jsonedit.ParsePath(text)
+	switch {
+	case err == nil && envelopePath.MatchString(text):
+		c.warn(line, "$ is already the tool's own data; did you mean %s?", envelopePath.ReplaceAllLiteralString(text, "$"))
+		return path
+	case err == nil:
+		return path
+	case errors.Is(err, jsonedit.ErrPathFilter) || strings.Contains(text, "[?"):
+		c.fail(line, "path %s has a filter, which is not supported; write [*] for every element", text)
+	case errors.Is(err, jsonedit.ErrPathSyntax):
+		c.fail(line, "%q is not a JSONPath; %s", text, mendPath(text))
+	default:
+		c.fail(line, "%v", err)
+	}
+	return nil
+}
+
+func mendPath(text string) string {
+	mended := strings.NewReplacer("[]", "[*]", ".[", "[").Replace(strings.TrimRight(text, ".,"))
+	if !strings.HasPrefix(mended, "$.") && !strings.HasPrefix(mended, "$[") {
+		mended = "$." + strings.TrimLeft(mended, "$.")
+	}
+	mended = oddName.ReplaceAllStringFunc(mended, func(step string) string {
+		if strings.Trim(step, ".0123456789") == "" {
+			return "[" + step[1:] + "]"
+		}
+		return "['" + step[1:] + "']"
+	})
+	if _, err := jsonedit.ParsePath(mended); err == nil && !strings.Contains(text, " ") {
+		return `did you mean "` + mended + `"?`
+	}
+	return `write one path an item, such as $.user.email, "$.items[*].id" or "$['odd name']"`
+}
+
+// byPath compiles a map whose keys are paths.
+func byPath[Given, Rule any](c *compiler, entries config.Map[Given], compile func(*jsonedit.Path, Given, int) Rule) []Rule {
+	var (
+		rules []Rule
+		seen  jsonedit.Paths
+	)
+	for _, entry := range entries {
+		path := c.path(entry.Name, entry.Line)
+		if path == nil {
+			continue
+		}
+		if i := slices.IndexFunc(seen, func(earlier *jsonedit.Path) bool { return samePath(earlier, path) }); i >= 0 {
+			c.fail(entry.Line, "%s is the same path as %s; merge the two", path, seen[i])
+		}
+		rules, seen = append(rules, compile(path, entry.Value, entry.Line)), append(seen, path)
+	}
+	return rules
+}
+
+func (c *compiler) restore(path *jsonedit.Path, given config.Restore, line int) Restore {
+	rule := Restore{Path: path, Within: Within(given.Within.Or(string(WithinValue))), Line: line}
+	if given.Types == nil {
+		c.fail(line, "%s names no type to restore; write a list such as [email]", path)
+	}
+	for _, name := range given.Types {
+		info := c.typeNamed(name.Value, name.Line)
+		if info == nil {
+			continue
+		}
+		if info.Guessable {
+			c.warn(name.Line, "%s has too few values to be tokenized, so it is never restored; here it only passes in the clear", info.Type)
+		}
+		rule.Types = append(rule.Types, info.Type)
+	}
+	return rule
+}
+
+func (c *compiler) bind(path *jsonedit.Path, claim config.Setting[string], line int) Bind {
+	names, plain := path.Names()
+	if !plain || len(names) == 0 {
+		c.fail(line, "bind sets one argument, so its path takes only member names, such as $.customer.id")
+	}
+	if claim.Value != "sub" && !slices.Contains(c.policy.Identity.From, "jwt") {
+		c.fail(line, "only a JWT has the claim %q; bind sub, or add jwt to identity.from", claim.Value)
+	}
+	return Bind{path, names, claim.Value, line}
+}
+
+func (c *compiler) limit(path *jsonedit.Path, given config.Limit, line int) Limit {
+	limit := Limit{path, given.Min.Value, given.Max.Value, given.PerDay.Value, line}
+	switch {
+	case cmp.Or(limit.Min, limit.Max, limit.PerDay) == nil:
+		c.fail(line, "%s has no bound; give min, max or per_day", path)
+	case path.String() == "$":
+		c.fail(line, "$ is all the arguments, never a number; name one, such as $.amount")
+	case limit.PerDay != nil && limit.PerDay.Sign() <= 0:
+		c.fail(given.PerDay.Line, "per_day must be above 0; to refuse every call, write deny: true")
+	}
+	return limit
+}
+
+func (c *compiler) approval(given *config.Approval, toolLine int) *Approval {
+	if given == nil {
+		return nil
+	}
+	return &Approval{
+		Summary: c.summary(given.Summary), TTL: c.duration("ttl", given.TTL, time.Second, 0),
+		Wait: given.Wait.Value, waitLine: given.Wait.Line,
+		Line: cmp.Or(given.Summary.Line, given.TTL.Line, given.Wait.Line, toolLine),
+	}
+}
+
+func (c *compiler) summary(template config.Setting[string]) []SummaryPart {
+	var parts []SummaryPart
+	for rest := strings.TrimSpace(template.Value); rest != ""; {
+		text, after, opened := strings.Cut(rest, "{")
+		path, after, closed := strings.Cut(after, "}")
+		if opened != closed || strings.Contains(text, "}") {
+			c.fail(template.Line, "the summary's braces do not pair up; write an argument as {$.amount}")
+			break
+		}
+		if text != "" {
+			parts = append(parts, SummaryPart{Text: text})
+		}
+		if opened {
+			parts = append(parts, SummaryPart{Path: c.path(strings.TrimSpace(path), template.Line)})
+		}
+		rest = after
+	}
+	return parts
+}

@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+const defaultApprovalTTL = 10 * time.Minute
+
+// merge lays partial rules over the defaults, in order. Maps merge and lists
+// replace, but nothing undoes deny or approval.
+func merge(layers []*Tool) *Tool {
+	merged := &Tool{
+		Mode: Enforce, Injection: InjectionFlag,
+		Input: Side{actions: defaultActions}, Output: Side{actions: defaultActions},
+	}
+	for _, layer := range layers {
+		merged.overlay(layer)
+	}
+	merged.Input.restore = merged.Restore
+	if merged.Approval != nil {
+		merged.Approval.TTL = cmp.Or(merged.Approval.TTL, defaultApprovalTTL)
+	}
+	return merged
+}
+
+func (t *Tool) overlay(layer *Tool) {
+	t.Named = t.Named || layer.Named
+	replace(&t.Mode, &t.Lines.Mode, layer.Mode, layer.Lines.Mode)
+	if !t.Deny {
+		replace(&t.Deny, &t.Lines.Deny, layer.Deny, layer.Lines.Deny)
+	}
+	replace(&t.ForwardPlaceholders, &t.Lines.Placeholders, layer.ForwardPlaceholders, layer.Lines.Placeholders)
+	replace(&t.FromUser, &t.Lines.FromUser, layer.FromUser, layer.Lines.FromUser)
+	replace(&t.Untrusted, &t.Lines.Untrusted, layer.Untrusted, layer.Lines.Untrusted)
+	replace(&t.Injection, &t.Lines.Injection, layer.Injection, layer.Lines.Injection)
+	replace(&t.StripBinary, &t.Lines.Binary, layer.StripBinary, layer.Lines.Binary)
+	t.Input.overlay(&layer.Input)
+	t.Output.overlay(&layer.Output)
+
+	for _, rule := range layer.Restore {
+		*slotFor(&t.Restore, rule.Path, func(r Restore) *jsonedit.Path { return r.Path }) = rule
+	}
+	for _, rule := range layer.Bind {
+		*slotFor(&t.Bind, rule.Path, func(b Bind) *jsonedit.Path { return b.Path }) = rule
+	}
+	for _, rule := range layer.Limits {
+		limit := slotFor(&t.Limits, rule.Path, func(l Limit) *jsonedit.Path { return l.Path })
+		*limit = Limit{rule.Path, cmp.Or(rule.Min, limit.Min), cmp.Or(rule.Max, limit.Max), cmp.Or(rule.PerDay, limit.PerDay), rule.Line}
+	}
+	if layer.Approval != nil {
+		t.Approval = cmp.Or(t.Approval, &Approval{})
+		t.Approval.overlay(layer.Approval)
+	}
+}
+
+func (s *Side) overlay(layer *Side) {
+	replace(&s.Only, &s.OnlyLine, layer.Only, layer.OnlyLine)
+	s.HasOnly = s.OnlyLine > 0
+	if layer.Allow != nil {
+		s.Allow, s.allowLines = layer.Allow, layer.allowLines
+	}
+	if layer.except != nil {
+		s.except = layer.except
+	}
+	if len(layer.actions) > 0 {
+		s.actions = slices.Concat(layer.actions, s.actions)
+	}
+}
+
+func (a *Approval) overlay(layer *Approval) {
+	a.Line, a.TTL = layer.Line, cmp.Or(layer.TTL, a.TTL)
+	replace(&a.Wait, &a.waitLine, layer.Wait, layer.waitLine)
+	if layer.Summary != nil {
+		a.Summary = layer.Summary
+	}
+}
+
+// replace takes a layer's value if a line gave it.
+func replace[T any](value *T, line *int, layerValue T, layerLine int) {
+	if layerLine > 0 {
+		*value, *line = layerValue, layerLine
+	}
+}
+
+// slotFor returns the rule for a path, which it adds if there is none.
+func slotFor[Rule any](rules *[]Rule, path *jsonedit.Path, pathOf func(Rule) *jsonedit.Path) *Rule {
+	i := slices.IndexFunc(*rules, func(rule Rule) bool { return samePath(pathOf(rule), path) })
+	if i < 0 {
+		i, *rules = len(*rules), append(*rules, *new(Rule))
+	}
+	return &(*rules)[i]
+}
+
+// samePath also knows $.a and $['a'] for the same.
+func samePath(a, b *jsonedit.Path) bool {
+	aNames, aPlain := a.Names()
+	bNames, bPlain := b.Names()
+	return a.String() == b.String() || aPlain && bPlain && slices.Equal(aNames, bNames)
+}

@@ -1,0 +1,124 @@
+// Package policy is the compiled policy file: what applies to this server,
+// tool and path. Nothing in it changes once loaded, so goroutines may share it.
+//
+// Every Line is a line of the file, or 0 for a default.
+package policy
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"github.com/hushproc/hushproc/config"
+	"github.com/hushproc/hushproc/detectors"
+)
+
+// Mode says whether decisions take effect.
+type Mode = config.Mode
+
+// The modes.
+const (
+	Enforce = config.Enforce
+	Shadow  = config.Shadow
+)
+
+// DefaultServer names all traffic when the policy lists no servers, and
+// otherwise the server that takes what no other does.
+const DefaultServer = "default"
+
+// A Policy is a whole policy file, with every default filled in.
+type Policy struct {
+	// Digest is the start of the file's SHA-256, in hex.
+	Digest         string
+	Mode           Mode
+	Detector       *detectors.Detector
+	MaxMessageSize int
+	Identity       Identity
+	TokensPerUser  bool
+	Vault          Vault
+	Links          Links
+	Console        Console
+	// Servers are in the file's order.
+	Servers []*Server
+	// Warnings are about rules that work, but likely not as meant.
+	Warnings []config.Problem
+
+	bypass []glob
+}
+
+// Identity says how callers are told apart.
+type Identity struct {
+	// From holds jwt, authorization, peer, anonymous or header:NAME, in lower case.
+	From  []string
+	Claim string
+}
+
+// Vault bounds what is kept for restoring.
+type Vault struct {
+	TTL                  time.Duration
+	MaxPerUser, MaxTotal int
+}
+
+// Links says which URLs become references, and where a restored one may lead.
+type Links struct {
+	MaxLength  int
+	AllowHosts []string
+}
+
+// Console describes the pages where people confirm requests. URL, Issuer and
+// ClientID are all set or all empty, and URL has no trailing slash.
+type Console struct {
+	URL, Issuer, ClientID             string
+	Scopes, Operators, OperatorGroups []string
+	Webhook                           string
+	SessionTTL, WordsTTL, HistoryTTL  time.Duration
+	MaxPending                        int
+}
+
+// Server returns the server that Envoy's metadata names, or else the first
+// whose routes match, or else the default one if there is one.
+func (p *Policy) Server(metadataName, route string) (*Server, bool) {
+	if server, listed := p.ServerNamed(metadataName); listed {
+		return server, true
+	}
+	for _, server := range p.Servers {
+		if route != "" && matchAny(server.routes, route) {
+			return server, true
+		}
+	}
+	return p.ServerNamed(DefaultServer)
+}
+
+// ServerNamed returns the server of exactly that name.
+func (p *Policy) ServerNamed(name string) (*Server, bool) {
+	for _, server := range p.Servers {
+		if server.Name == name {
+			return server, true
+		}
+	}
+	return nil, false
+}
+
+// ServerNames lists the servers' names.
+func (p *Policy) ServerNames() []string {
+	names := make([]string, len(p.Servers))
+	for i, server := range p.Servers {
+		names[i] = server.Name
+	}
+	return names
+}
+
+// Bypassed reports whether a request's :path, query included, passes unread.
+func (p *Policy) Bypassed(rawPath string) bool {
+	requested, _, _ := strings.Cut(rawPath, "?")
+	return matchAny(p.bypass, requested) && isCleanPath(requested)
+}
+
+// isCleanPath reports whether every server reads a path alike, so that no
+// spelling of a bypassed path can reach an MCP endpoint.
+func isCleanPath(requested string) bool {
+	odd := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`%\;#?`, r) }
+	clean := path.Clean(requested)
+	return strings.HasPrefix(requested, "/") && !strings.ContainsFunc(requested, odd) &&
+		!strings.Contains(requested, "..") && (requested == clean || clean != "/" && requested == clean+"/")
+}

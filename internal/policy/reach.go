@@ -1,0 +1,122 @@
+package policy
+
+// This file finds rules that can never apply.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+// checkEntry looks at one entry under tools by itself. A glob's path may well
+// lie outside the only of one tool that it matches, and still serve the others.
+func (c *compiler) checkEntry(t *Tool) {
+	for _, side := range []*Side{&t.Input, &t.Output} {
+		for i, path := range side.Allow {
+			c.checkKept(side, "allow", path, side.allowLines[i])
+		}
+	}
+	for _, rule := range t.Restore {
+		c.checkKept(&t.Input, "restore", rule.Path, rule.Line)
+	}
+	for _, path := range t.Untrusted {
+		c.checkKept(&t.Output, "untrusted", path, t.Lines.Untrusted)
+	}
+	for _, rule := range t.Bind {
+		c.checkNamed("bind", rule.Line)
+		if slices.ContainsFunc(t.FromUser, func(path *jsonedit.Path) bool { return samePath(path, rule.Path) }) {
+			c.fail(t.Lines.FromUser, "%s is set by bind on line %d, so it never comes from the user; remove one", rule.Path, rule.Line)
+		}
+	}
+	if len(t.FromUser) > 0 {
+		c.checkNamed("from_user", t.Lines.FromUser)
+		c.checkConsole("the user's words", t.Lines.FromUser)
+	}
+	if t.Approval != nil {
+		c.checkNamed("approval", t.Approval.Line)
+		c.checkConsole("a confirmation", t.Approval.Line)
+	}
+}
+
+// checkMerged finds the combinations that no call could satisfy.
+func (c *compiler) checkMerged(t *Tool) {
+	for _, path := range t.FromUser {
+		c.checkArrives(t, "from_user", path, t.Lines.FromUser)
+	}
+	for _, limit := range t.Limits {
+		c.checkArrives(t, "limits", limit.Path, limit.Line)
+		if limit.Min != nil && limit.Max != nil && limit.Min.Cmp(limit.Max) > 0 {
+			c.fail(limit.Line, "no call could pass, as min %s is above max %s", FormatNumber(limit.Min), FormatNumber(limit.Max))
+		}
+		if limit.Min != nil && limit.PerDay != nil && limit.Min.Cmp(limit.PerDay) > 0 {
+			c.fail(limit.Line, "no call could pass, as min %s is above per_day %s", FormatNumber(limit.Min), FormatNumber(limit.PerDay))
+		}
+	}
+	if t.Approval == nil {
+		return
+	}
+	if t.Approval.Wait > t.Approval.TTL {
+		c.fail(t.Approval.waitLine, "wait is longer than the request lives (ttl %s); shorten wait, or raise ttl", formatDuration(t.Approval.TTL))
+	}
+	for _, part := range t.Approval.Summary {
+		if part.Path != nil {
+			c.checkArrives(t, "summary", part.Path, t.Approval.Line)
+		}
+	}
+}
+
+// checkDenials finds a deny: false that would undo an earlier deny.
+func (c *compiler) checkDenials(server *Server) {
+	for i, l := range server.layers {
+		if l.rules.Lines.Deny == 0 || l.rules.Deny {
+			continue
+		}
+		for _, earlier := range server.layers[:i] {
+			if earlier.rules.Deny && earlier.pattern.match(strings.Join(l.pattern, "*")) {
+				c.fail(l.rules.Lines.Deny, "no layer undoes the deny on line %d; narrow that rule instead", earlier.rules.Lines.Deny)
+			}
+		}
+	}
+}
+
+// checkArrives is checkKept for a rule that also sees what bind adds.
+func (c *compiler) checkArrives(t *Tool, key string, path *jsonedit.Path, line int) {
+	if !slices.ContainsFunc(t.Bind, func(bind Bind) bool { return bind.Path.Match(leadingSteps(path)) != jsonedit.Outside }) {
+		c.checkKept(&t.Input, key, path, line)
+	}
+}
+
+func (c *compiler) checkKept(side *Side, key string, path *jsonedit.Path, line int) {
+	if side.OnlyLine > 0 && side.Only.Match(leadingSteps(path)) == jsonedit.Outside {
+		c.fail(line, "%s path %s can never apply, as only on line %d drops it; add it there, or remove it here", key, path, side.OnlyLine)
+	}
+}
+
+var leadingNames = regexp.MustCompile(`^\$((?:\.[^.\[*\s]+)*)`)
+
+// leadingSteps returns steps that everything which a path selects lies below.
+func leadingSteps(path *jsonedit.Path) []jsonedit.Step {
+	names, plain := path.Names()
+	if !plain {
+		names = strings.Split(leadingNames.FindStringSubmatch(path.String())[1], ".")[1:]
+	}
+	var steps []jsonedit.Step
+	for _, name := range names {
+		steps = append(steps, jsonedit.MemberStep(name))
+	}
+	return steps
+}
+
+func (c *compiler) checkNamed(key string, line int) {
+	if !c.policy.Identity.namesPeople() {
+		c.fail(line, "%s needs a named person, and no source in identity.from names one; add jwt, peer or header:NAME", key)
+	}
+}
+
+func (c *compiler) checkConsole(what string, line int) {
+	if c.policy.Console.URL == "" {
+		c.warn(line, "%s can only come through the console, so every call will be held back; set console.url, issuer and client_id", what)
+	}
+}

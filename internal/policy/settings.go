@@ -1,0 +1,154 @@
+package policy
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hushproc/hushproc/config"
+	"github.com/hushproc/hushproc/internal/links"
+	"github.com/hushproc/hushproc/internal/spelling"
+)
+
+const (
+	defaultMessageSize = 16 << 20
+	minMessageSize     = 1 << 10
+	maxMessageSize     = 256 << 20
+	maxPending         = 100
+)
+
+// settings compiles the keys that stand only at the top level.
+func (c *compiler) settings() {
+	file, p := c.file, c.policy
+	p.Mode = file.Mode.Or(Enforce)
+	p.TokensPerUser = file.Tokens.Scope.Value == "user"
+	size := file.MaxMessageSize.Or(defaultMessageSize)
+	if size < minMessageSize || size > maxMessageSize {
+		c.fail(file.MaxMessageSize.Line, "max_message_size must be from 1KiB to 256MiB; a number with no unit counts bytes")
+	}
+	p.MaxMessageSize = int(size)
+	c.vault()
+	c.links()
+	c.bypass()
+	c.identity()
+	c.console()
+}
+
+func (c *compiler) duration(key string, setting config.Setting[time.Duration], least, fallback time.Duration) time.Duration {
+	if setting.Line > 0 && setting.Value < least {
+		c.fail(setting.Line, "%s must be at least %s", key, formatDuration(least))
+	}
+	return setting.Or(fallback)
+}
+
+func (c *compiler) vault() {
+	vault := c.file.Vault
+	c.policy.Vault = Vault{c.duration("ttl", vault.TTL, time.Second, time.Hour), vault.MaxPerUser.Or(10_000), vault.MaxTotal.Or(1_000_000)}
+	if vault.MaxPerUser.Value > c.policy.Vault.MaxTotal {
+		c.fail(vault.MaxPerUser.Line, "max_per_user can never apply, as max_total is only %d; raise that, or lower this", c.policy.Vault.MaxTotal)
+	}
+}
+
+var hostSyntax = regexp.MustCompile(`^((\*\.)?[^\s*/:@,\[\]]+|\[?[0-9a-f.]*:[0-9a-f.]*:[0-9a-f:.]*\]?)$`)
+
+func (c *compiler) links() {
+	c.policy.Links.MaxLength = c.file.Links.MaxLength.Or(links.DefaultMaxLength)
+	for _, host := range c.file.Links.AllowHosts {
+		name := strings.ToLower(host.Value)
+		if !hostSyntax.MatchString(name) {
+			c.fail(host.Line, "allow_hosts takes a name, an address or *.domain, with no scheme, port, path or mask")
+		}
+		c.policy.Links.AllowHosts = append(c.policy.Links.AllowHosts, name)
+	}
+}
+
+func (c *compiler) bypass() {
+	for _, pattern := range c.file.Bypass {
+		switch {
+		case !isCleanPath(pattern.Value):
+			c.fail(pattern.Line, "bypass %q can never match; write a plain path that starts with /, such as /.well-known/*", pattern.Value)
+		case pattern.Value != "/" && strings.Trim(pattern.Value, "/*") == "":
+			c.fail(pattern.Line, "bypass %q would leave everything unguarded; to try the guard without effect, use mode: shadow", pattern.Value)
+		}
+		c.policy.bypass = append(c.policy.bypass, newGlob(pattern.Value))
+	}
+}
+
+var (
+	plainSources = []string{"jwt", "authorization", "peer", "anonymous"}
+	headerSource = regexp.MustCompile(`^header:[a-z0-9_-]+$`)
+)
+
+func (c *compiler) identity() {
+	given, identity := c.file.Identity, &c.policy.Identity
+	identity.Claim = given.Claim.Or("sub")
+	if given.From == nil {
+		identity.From = []string{"jwt", "authorization"}
+	}
+	for _, source := range given.From {
+		name := strings.ToLower(source.Value)
+		switch {
+		case !slices.Contains(plainSources, name) && !headerSource.MatchString(name):
+			c.fail(source.Line, "unknown identity source %q; %s", source.Value, spelling.Mend(name, append(plainSources, "header:NAME"), ""))
+		case name == "header:authorization":
+			c.fail(source.Line, "header:authorization would make a credential a person's name; write authorization")
+		case slices.Contains(identity.From, "anonymous"):
+			c.fail(source.Line, "%s can never apply, as anonymous before it is always present; put anonymous last", name)
+		}
+		identity.From = append(identity.From, name)
+	}
+	if given.Claim.Line > 0 && !slices.Contains(identity.From, "jwt") && c.file.Console.Issuer.Line == 0 {
+		c.fail(given.Claim.Line, "claim can never apply, as identity.from lacks jwt; add it, or remove claim")
+	}
+}
+
+// namesPeople reports whether some source tells who a caller is.
+func (i Identity) namesPeople() bool {
+	return slices.ContainsFunc(i.From, func(source string) bool { return source != "authorization" && source != "anonymous" })
+}
+
+func (c *compiler) console() {
+	given := c.file.Console
+	c.policy.Console = Console{
+		URL:            strings.TrimRight(c.url("url", given.URL, false), "/"),
+		Issuer:         c.url("issuer", given.Issuer, false),
+		ClientID:       given.ClientID.Value,
+		Scopes:         given.Scopes,
+		Operators:      given.Operators,
+		OperatorGroups: given.OperatorGroups,
+		Webhook:        c.url("webhook", given.Webhook, true),
+		SessionTTL:     c.duration("session_ttl", given.SessionTTL, time.Second, 8*time.Hour),
+		WordsTTL:       c.duration("words_ttl", given.WordsTTL, time.Second, 30*time.Minute),
+		HistoryTTL:     c.duration("history_ttl", given.HistoryTTL, time.Minute, 7*24*time.Hour),
+		MaxPending:     given.MaxPending.Or(20),
+	}
+	if given.Scopes == nil {
+		c.policy.Console.Scopes = []string{"openid", "profile", "email"}
+	} else if !slices.Contains(given.Scopes, "openid") {
+		c.policy.Console.Scopes = append([]string{"openid"}, given.Scopes...)
+	}
+	if given.MaxPending.Value > maxPending {
+		c.fail(given.MaxPending.Line, "max_pending must be at most %d", maxPending)
+	}
+	lines := []int{given.URL.Line, given.Issuer.Line, given.ClientID.Line}
+	if missing := slices.Index(lines, 0); missing >= 0 && slices.Max(lines) > 0 {
+		c.fail(slices.Max(lines), "console needs url, issuer and client_id together; add %s", []string{"url", "issuer", "client_id"}[missing])
+	}
+}
+
+// url does not quote a bad address, as a webhook's often holds a secret.
+func (c *compiler) url(key string, setting config.Setting[string], queryAllowed bool) string {
+	if setting.Line == 0 {
+		return ""
+	}
+	parsed, err := url.Parse(setting.Value)
+	switch {
+	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
+		c.fail(setting.Line, "%s must be a whole address that starts with https:// or http://", key)
+	case !queryAllowed && (parsed.User != nil || strings.ContainsAny(setting.Value, "?#")):
+		c.fail(setting.Line, "%s must have no user name, query or fragment", key)
+	}
+	return setting.Value
+}

@@ -1,0 +1,141 @@
+package policy
+
+import (
+	"regexp"
+
+	"github.com/hushproc/hushproc/config"
+	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+// An Action is what happens to a finding.
+type Action = config.Action
+
+// The actions.
+const (
+	Allow    = config.Allow
+	Tokenize = config.Tokenize
+	Redact   = config.Redact
+	Block    = config.Block
+)
+
+// LinkType is the type of a URL that becomes a reference.
+const LinkType detectors.Type = "link"
+
+// Link describes [LinkType] to [Side.Decide], where [Tokenize] means a
+// reference. It has no kind, so only a rule that names link applies to it.
+var Link = &detectors.TypeInfo{Type: LinkType, Severity: detectors.High, Noun: "a link"}
+
+// A Side holds the rules for a tool's arguments, or for its results.
+type Side struct {
+	Allow, Only jsonedit.Paths
+	// HasOnly tells an empty only, which drops everything, from none.
+	HasOnly  bool
+	OnlyLine int
+
+	allowLines []int
+	except     []exception
+	restore    []Restore
+	// actions are in order of precedence, and end with the defaults.
+	actions []actionRule
+}
+
+// A Decision is what happens to a finding, and why.
+type Decision struct {
+	Action Action
+	Line   int
+	// Reason quotes the deciding rule, such as "pii.high: tokenize". It holds
+	// nothing of the message.
+	Reason string
+}
+
+// An actionRule selects by type, or else by kind and perhaps severity.
+type actionRule struct {
+	typ      detectors.Type
+	kind     detectors.Kind
+	severity detectors.Severity
+	decision Decision
+}
+
+type exception struct {
+	typ     detectors.Type
+	value   string
+	pattern *regexp.Regexp
+	line    int
+}
+
+var defaultActions = []actionRule{
+	{typ: LinkType, decision: Decision{Action: Tokenize, Reason: "link: tokenize"}},
+	{kind: detectors.PII, severity: detectors.High, decision: Decision{Action: Tokenize, Reason: "pii.high: tokenize"}},
+	{kind: detectors.Secret, decision: Decision{Action: Block, Reason: "secret: block"}},
+	{kind: detectors.PII, decision: Decision{Action: Redact, Reason: "pii: redact"}},
+}
+
+// Decide says what happens to a value of a type. steps lead to it from $, and
+// count only when it is inToolData. It allocates nothing.
+func (s *Side) Decide(info *detectors.TypeInfo, value []byte, steps []jsonedit.Step, inToolData bool) Decision {
+	for i := range s.except {
+		if s.except[i].covers(info.Type, value) {
+			return Decision{Allow, s.except[i].line, "except"}
+		}
+	}
+	if !inToolData {
+		return s.Action(info)
+	}
+	for i := range s.restore {
+		if s.restore[i].Takes(info.Type, steps) {
+			return Decision{Allow, s.restore[i].Line, "restore path"}
+		}
+	}
+	if info.Kind == detectors.PII {
+		for i, path := range s.Allow {
+			if path.Match(steps) >= jsonedit.Below {
+				return Decision{Allow, s.allowLines[i], "allow path"}
+			}
+		}
+	}
+	return s.Action(info)
+}
+
+// Action says what happens to a type where no path or exception lets it pass.
+func (s *Side) Action(info *detectors.TypeInfo) Decision {
+	for i := range s.actions {
+		rule := &s.actions[i]
+		if !rule.selects(info) {
+			continue
+		}
+		if rule.decision.Action == Tokenize && info.Guessable {
+			return Decision{Redact, rule.decision.Line, "too few values to tokenize"}
+		}
+		return rule.decision
+	}
+	return Decision{Action: Block, Reason: "unknown kind"}
+}
+
+func (r *actionRule) selects(info *detectors.TypeInfo) bool {
+	if r.typ != "" {
+		return r.typ == info.Type
+	}
+	return r.kind == info.Kind && (r.severity == "" || r.severity == info.Severity)
+}
+
+// precision orders the rules of one layer: a type, then a severity, then a kind.
+func (r *actionRule) precision() int {
+	switch {
+	case r.typ != "":
+		return 2
+	case r.severity != "":
+		return 1
+	}
+	return 0
+}
+
+func (e *exception) covers(typ detectors.Type, value []byte) bool {
+	switch {
+	case e.typ != "" && e.typ != typ:
+		return false
+	case e.pattern != nil:
+		return e.pattern.Match(value)
+	}
+	return e.value == string(value)
+}

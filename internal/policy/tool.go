@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+// A Tool holds the rules for one tool, with every layer merged.
+type Tool struct {
+	// Named says that the policy lists the tool by its exact name.
+	Named    bool
+	Mode     Mode
+	Deny     bool
+	Approval *Approval
+
+	Input, Output Side
+
+	Restore             []Restore
+	ForwardPlaceholders bool
+	Bind                []Bind
+	FromUser            jsonedit.Paths
+	Limits              []Limit
+
+	Untrusted   jsonedit.Paths
+	Injection   Injection
+	StripBinary bool
+
+	Lines Lines
+}
+
+// Lines says where a tool's settings that carry no line of their own were made.
+type Lines struct {
+	Mode, Deny, Placeholders, FromUser, Untrusted, Injection, Binary int
+}
+
+// Injection is what happens to instruction-like text.
+type Injection string
+
+// The treatments of instruction-like text.
+const (
+	InjectionFlag   Injection = "flag"
+	InjectionIgnore Injection = "ignore"
+	InjectionBlock  Injection = "block"
+)
+
+// Within says where in a string a placeholder may be restored.
+type Within string
+
+// The places for a placeholder.
+const (
+	WithinValue  Within = "value"  // as the whole string
+	WithinText   Within = "text"   // anywhere
+	WithinQuotes Within = "quotes" // between single quotes
+)
+
+// A Restore lets placeholders of some types become real values at a path.
+type Restore struct {
+	Path   *jsonedit.Path
+	Types  []detectors.Type
+	Within Within
+	Line   int
+}
+
+// Takes reports whether the rule covers a type at a position in the arguments.
+func (r *Restore) Takes(typ detectors.Type, steps []jsonedit.Step) bool {
+	return slices.Contains(r.Types, typ) && r.Path.Match(steps) >= jsonedit.Below
+}
+
+// A Bind sets an argument from a claim of the verified identity.
+type Bind struct {
+	Path *jsonedit.Path
+	// Names are the path's member names: at least one, and nothing else.
+	Names []string
+	Claim string
+	Line  int
+}
+
+// A Limit bounds the numbers at a path. A bound that is not set is nil.
+type Limit struct {
+	Path             *jsonedit.Path
+	Min, Max, PerDay *big.Rat
+	Line             int
+}
+
+// Approval makes a call wait for its user's confirmation.
+type Approval struct {
+	// Summary is empty when the policy gives no template.
+	Summary   []SummaryPart
+	TTL, Wait time.Duration
+	Line      int
+
+	waitLine int
+}
+
+// A SummaryPart is literal text, or the argument at Path when that is not nil.
+type SummaryPart struct {
+	Text string
+	Path *jsonedit.Path
+}
+
+// FormatNumber writes a limit's bound as an exact decimal.
+func FormatNumber(number *big.Rat) string {
+	digits, _ := number.FloatPrec()
+	return number.FloatString(digits)
+}

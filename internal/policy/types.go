@@ -1,0 +1,198 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hushproc/hushproc/config"
+	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/spelling"
+)
+
+// classes are what actions can select besides a type.
+var classes = []string{"secret", "secret.high", "secret.medium", "secret.low", "pii", "pii.high", "pii.medium", "pii.low"}
+
+// detector compiles packs and rules, and so learns which types there are.
+func (c *compiler) detector() {
+	packs, entries := c.packs(), slices.Clone(c.file.Rules)
+	var rules []detectors.Rule
+	for _, entry := range entries {
+		rules = append(rules, c.rule(entry))
+	}
+	c.types = []*detectors.TypeInfo{Link}
+	for c.policy.Detector == nil {
+		detector, err := detectors.New(packs, rules)
+		if err == nil {
+			c.policy.Detector = detector
+			continue
+		}
+		mistake, inRule := errors.AsType[*detectors.RuleError](err)
+		i := slices.IndexFunc(rules, func(rule detectors.Rule) bool { return inRule && rule.Type == mistake.Type })
+		if i < 0 {
+			c.fail(0, "%v", err)
+			return
+		}
+		c.fail(lineOf(mistake, entries[i]), "rule %s, %s: %s", mistake.Type, mistake.Part, mistake.Problem)
+		// The name stays known, so that its uses are not reported too.
+		c.types = append(c.types, &detectors.TypeInfo{Type: mistake.Type, Kind: detectors.PII})
+		rules, entries = slices.Delete(rules, i, i+1), slices.Delete(entries, i, i+1)
+	}
+	for _, builtIn := range detectors.Types() {
+		c.addType(builtIn.Type)
+	}
+	for _, rule := range rules {
+		c.addType(rule.Type)
+	}
+}
+
+func (c *compiler) addType(typ detectors.Type) {
+	if info, on := c.policy.Detector.Info(typ); on {
+		c.types = append(c.types, info)
+	}
+}
+
+func (c *compiler) packs() []detectors.Pack {
+	if c.file.Packs == nil {
+		return detectors.Packs()
+	}
+	var names []string
+	for _, pack := range detectors.Packs() {
+		names = append(names, string(pack))
+	}
+	packs := []detectors.Pack{}
+	for _, given := range c.file.Packs {
+		if name := strings.ToLower(given.Value); slices.Contains(names, name) {
+			packs = append(packs, detectors.Pack(name))
+		} else {
+			c.fail(given.Line, "unknown pack %q; %s", given.Value, spelling.Mend(name, names, ""))
+		}
+	}
+	return packs
+}
+
+func (c *compiler) rule(entry config.Entry[config.Rule]) detectors.Rule {
+	name, given := strings.ToLower(entry.Name), entry.Value
+	if slices.Contains(classes, name) || name == string(LinkType) {
+		c.fail(entry.Line, "the name %s is taken; give the rule another", name)
+	}
+	return detectors.Rule{
+		Type: detectors.Type(name), Kind: detectors.Kind(given.Kind.Value), Severity: detectors.Severity(given.Severity.Value),
+		Fields: given.Fields, Pattern: given.Pattern.Value, Near: given.Near, Checksum: detectors.Checksum(given.Checksum.Value),
+		Finds: values(given.Finds), Ignores: values(given.Ignores),
+	}
+}
+
+func values(settings []config.Setting[string]) []string {
+	var texts []string
+	for _, setting := range settings {
+		texts = append(texts, setting.Value)
+	}
+	return texts
+}
+
+func lineOf(mistake *detectors.RuleError, entry config.Entry[config.Rule]) int {
+	parts := map[string][]config.Setting[string]{
+		"pattern": {entry.Value.Pattern}, "checksum": {entry.Value.Checksum}, "finds": entry.Value.Finds, "ignores": entry.Value.Ignores,
+	}
+	if part := parts[mistake.Part]; mistake.Index < len(part) {
+		return cmp.Or(part[mistake.Index].Line, entry.Line)
+	}
+	return entry.Line
+}
+
+func (c *compiler) info(typ detectors.Type) *detectors.TypeInfo {
+	if i := slices.IndexFunc(c.types, func(info *detectors.TypeInfo) bool { return info.Type == typ }); i >= 0 {
+		return c.types[i]
+	}
+	return nil
+}
+
+// typeNamed returns nil, and says why, unless the type can be found.
+// alternatives are other names that may stand in its place.
+func (c *compiler) typeNamed(name string, line int, alternatives ...string) *detectors.TypeInfo {
+	typ := detectors.Type(strings.ToLower(name))
+	if info := c.info(typ); info != nil {
+		return info
+	}
+	choices := slices.Clone(alternatives)
+	for _, builtIn := range detectors.Types() {
+		if builtIn.Type == typ {
+			c.fail(line, "%s can never be found, as its pack is off; add %s to packs", typ, builtIn.Pack)
+			return nil
+		}
+	}
+	for _, info := range c.types {
+		choices = append(choices, string(info.Type))
+	}
+	if slices.Contains(classes, string(typ)) {
+		c.fail(line, "%s is a class of types; name each type, such as email or password", typ)
+	} else {
+		c.fail(line, "unknown type %q; %s", name, spelling.Mend(name, choices, "docs/types.md lists the types"))
+	}
+	return nil
+}
+
+func (c *compiler) actions(entries config.Map[config.Setting[Action]]) []actionRule {
+	var rules []actionRule
+	lines := map[string]int{}
+	for _, entry := range entries {
+		selector, action := strings.ToLower(entry.Name), entry.Value.Value
+		if line, given := lines[selector]; given {
+			c.fail(entry.Line, "%s is already given on line %d; remove one", selector, line)
+		}
+		lines[selector] = entry.Line
+		rule := actionRule{decision: Decision{action, entry.Line, selector + ": " + string(action)}}
+		if slices.Contains(classes, selector) {
+			kind, severity, _ := strings.Cut(selector, ".")
+			rule.kind, rule.severity = detectors.Kind(kind), detectors.Severity(severity)
+		} else if info := c.typeNamed(entry.Name, entry.Line, classes...); info != nil {
+			rule.typ = info.Type
+			if info.Guessable && action == Tokenize {
+				c.fail(entry.Line, "%s has so few values that a token would give it away; use redact", selector)
+			}
+		}
+		rules = append(rules, rule)
+	}
+	slices.SortStableFunc(rules, func(a, b actionRule) int { return b.precision() - a.precision() })
+	return rules
+}
+
+func (c *compiler) exceptions(given []config.Exception) []exception {
+	if given == nil {
+		return nil
+	}
+	exceptions := []exception{}
+	for _, e := range given {
+		compiled := exception{value: e.Value.Value, line: cmp.Or(e.Type.Line, e.Value.Line, e.Pattern.Line)}
+		if e.Type.Line > 0 {
+			if info := c.typeNamed(e.Type.Value, e.Type.Line); info != nil {
+				compiled.typ = info.Type
+			}
+		}
+		switch {
+		case e.Value.Line > 0 && e.Pattern.Line > 0:
+			c.fail(compiled.line, "an exception takes a value or a pattern, not both; make it two")
+		case e.Pattern.Line > 0:
+			compiled.pattern = c.exceptionPattern(e.Pattern)
+		case e.Value.Line == 0:
+			c.fail(compiled.line, "an exception needs a value or a pattern; to pass a whole type, write actions: {%s: allow}", e.Type.Value)
+		}
+		exceptions = append(exceptions, compiled)
+	}
+	return exceptions
+}
+
+func (c *compiler) exceptionPattern(given config.Setting[string]) *regexp.Regexp {
+	pattern, err := regexp.Compile(given.Value)
+	if err != nil {
+		c.fail(given.Line, "the pattern is not an RE2 expression (%s); it is no glob, and has no lookarounds", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		return nil
+	}
+	if pattern.MatchString("") {
+		c.fail(given.Line, "the pattern matches empty text, so it could pass every value; narrow it, or use actions with allow")
+	}
+	return pattern
+}

@@ -1,0 +1,54 @@
+// Package spelling helps people mend a misspelt name.
+package spelling
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	longestCompared = 64
+	mostListed      = 12
+)
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// Nearest returns the choice that typed most likely stands for.
+func Nearest(typed string, choices []string) (nearest string, found bool) {
+	if len(typed) > longestCompared {
+		return "", false
+	}
+	typed = fold(typed)
+	best := min(len(typed)/4+1, 3) + 1
+	for _, choice := range choices {
+		if distance := distance(typed, fold(choice)); distance < best {
+			nearest, found, best = choice, true, distance
+		}
+	}
+	return nearest, found
+}
+
+// Mend tells what to write in place of typed: the nearest choice, or else all
+// of a few choices, or else the fallback.
+func Mend(typed string, choices []string, fallback string) string {
+	if nearest, found := Nearest(typed, choices); found {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	if len(choices) > mostListed && fallback != "" {
+		return fallback
+	}
+	return "use one of " + strings.Join(choices, ", ")
+}
+
+// distance counts a name's beginning or end, such as ssn for us_ssn, as one slip.
+func distance(typed, choice string) int {
+	edits := levenshtein.ComputeDistance(typed, choice)
+	if len(typed) >= 3 && (strings.HasPrefix(choice, typed) || strings.HasSuffix(choice, typed) || strings.HasPrefix(typed, choice)) {
+		return min(edits, 1)
+	}
+	return edits
+}
+
+func fold(name string) string { return separators.Replace(strings.ToLower(name)) }
