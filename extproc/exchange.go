@@ -55,6 +55,9 @@ type Info struct {
 	Claims map[string]string
 	// Observing says that Envoy is in observability mode, and ignores every step.
 	Observing bool
+	// RequestStreamed says that the request's headers reach the upstream right
+	// after [Exchange.Headers], whatever the step's Hold says.
+	RequestStreamed bool
 	// ResponseBuffered says that the response arrives only once it is whole,
 	// so a stream that stays open would hang.
 	ResponseBuffered bool
@@ -66,7 +69,7 @@ type Step struct {
 	// Hold keeps the headers back, so that a later step can still edit them or
 	// reply in the upstream's place. Body must be empty.
 	Hold bool
-	// Body is sent on. It may alias the chunk.
+	// Body is sent on. It may alias the chunk, and must be empty after headers.
 	Body []byte
 	// End finishes a response after Body, although the upstream has more.
 	End bool

@@ -42,6 +42,9 @@ func (h *Headers) All() iter.Seq2[string, string] {
 
 // Set replaces every value of name.
 func (h *Headers) Set(name, value string) {
+	if h.holdsOnly(name, value) {
+		return
+	}
 	h.drop(name)
 	h.fields = append(h.fields, Field{name, value})
 	h.set = append(h.set, Field{name, value})
@@ -57,6 +60,21 @@ func (h *Headers) Remove(name string) {
 // Sent reports whether the headers have left, as they do at once in the
 // STREAMED body mode. An edit after that fails the exchange.
 func (h *Headers) Sent() bool { return h.sent }
+
+func (h *Headers) edited() bool { return len(h.set)+len(h.removed) > 0 }
+
+func (h *Headers) holdsOnly(name, value string) bool {
+	found := false
+	for _, field := range h.fields {
+		if field.Name == name {
+			if found || field.Value != value {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
 
 func (h *Headers) drop(name string) bool {
 	named := func(field Field) bool { return field.Name == name }

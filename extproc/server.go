@@ -1,0 +1,90 @@
+package extproc
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net"
+	"time"
+
+	extprocv3 "github.com/envoyproxy/go-control-plane/envoy/service/ext_proc/v3"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/health"
+	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
+)
+
+// maxMessage is far above any chunk, as in the BUFFERED mode one message holds a whole body.
+const maxMessage = 256 << 20
+
+// Options configure a [Server]. The zero value serves plain gRPC and stops at once.
+type Options struct {
+	// Log is by default [slog.Default].
+	Log *slog.Logger
+	// CertFile and KeyFile turn on TLS, and ClientCAFile mutual TLS. All are
+	// PEM, and are read again for each new connection.
+	CertFile, KeyFile, ClientCAFile string
+	// Notice is how long a stopping server fails its health check but still
+	// takes exchanges, so that Envoy can turn to another replica first.
+	Notice time.Duration
+	// Grace is how long exchanges may then take to finish, before they are cut.
+	Grace time.Duration
+}
+
+// A Server serves Envoy's external processing and gRPC's health protocol.
+type Server struct {
+	options  Options
+	listener net.Listener
+	grpc     *grpc.Server
+}
+
+// Listen opens an address, which is host:port or unix:PATH.
+func Listen(address string, options Options) (*Server, error) {
+	options.Log = cmp.Or(options.Log, slog.Default())
+	credentials, err := transportCredentials(options)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := listen(address)
+	if err != nil {
+		return nil, err
+	}
+	return &Server{options: options, listener: listener, grpc: grpc.NewServer(
+		grpc.Creds(credentials),
+		grpc.MaxRecvMsgSize(maxMessage),
+		grpc.WaitForHandlers(true),
+		// Pings free the exchanges of an Envoy that vanished.
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
+	)}, nil
+}
+
+// Addr returns the address on which the server listens.
+func (s *Server) Addr() net.Addr { return s.listener.Addr() }
+
+// Serve drives processor until ctx ends, and then stops gracefully. When it
+// returns, the address and every exchange are closed. Call it once.
+func (s *Server) Serve(ctx context.Context, processor Processor) error {
+	checks := health.NewServer()
+	checks.SetServingStatus(extprocv3.ExternalProcessor_ServiceDesc.ServiceName, healthv1.HealthCheckResponse_SERVING)
+	healthv1.RegisterHealthServer(s.grpc, checks)
+	extprocv3.RegisterExternalProcessorServer(s.grpc, &service{processor: processor, log: s.options.Log})
+
+	served := make(chan error, 1)
+	go func() { served <- s.grpc.Serve(s.listener) }()
+	select {
+	case err := <-served:
+		s.grpc.Stop()
+		return err
+	case <-ctx.Done():
+	}
+
+	checks.Shutdown()
+	time.Sleep(s.options.Notice)
+	// Stop closes the connections, which Envoy takes as a failure and not as leave to go on unread.
+	cut := time.AfterFunc(s.options.Grace, s.grpc.Stop)
+	defer cut.Stop()
+	s.grpc.GracefulStop()
+	<-served
+	return nil
+}

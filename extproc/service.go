@@ -1,0 +1,85 @@
+package extproc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	extprocv3 "github.com/envoyproxy/go-control-plane/envoy/service/ext_proc/v3"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+var errUnfinished = status.Error(codes.Aborted, "hushproc: the exchange did not finish")
+
+// service is the gRPC service: one stream for each HTTP exchange.
+type service struct {
+	processor Processor
+	log       *slog.Logger
+
+	mu         sync.Mutex
+	complained map[string]time.Time
+}
+
+// Process never ends a stream with OK before Envoy has ended its own side,
+// because Envoy would then let the rest of the exchange pass unread.
+func (v *service) Process(stream extprocv3.ExternalProcessor_ProcessServer) error {
+	s := &session{service: v, stream: stream}
+	defer s.finish()
+	for {
+		var in message
+		err := receive(stream, &in)
+		switch {
+		case errors.Is(err, io.EOF) && s.complete():
+			return nil
+		case errors.Is(err, io.EOF):
+			return errUnfinished
+		case err != nil:
+			return err
+		}
+		if err := s.take(&in); err != nil {
+			return err
+		}
+		// An observing Envoy depends on nothing, and would keep the stream for 5 s more.
+		if in.observing && in.end && in.direction == Response {
+			return nil
+		}
+	}
+}
+
+// complain logs a mistake in Envoy's configuration, which every exchange
+// repeats, once a minute. advice is one of a few fixed texts.
+func (v *service) complain(advice string, info Info) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if time.Since(v.complained[advice]) < time.Minute {
+		return
+	}
+	if v.complained == nil {
+		v.complained = make(map[string]time.Time)
+	}
+	v.complained[advice] = time.Now()
+	v.log.Error(advice, "route", info.Route, "server", info.Server)
+}
+
+// logPanic leaves out the panic's value and the calls' arguments, which may hold what is being guarded.
+func (v *service) logPanic(value any) {
+	cause := fmt.Sprintf("a value of type %T", value)
+	if err, ok := value.(runtime.Error); ok {
+		cause = err.Error()
+	}
+	var calls strings.Builder
+	counters := make([]uintptr, 32)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		fmt.Fprintf(&calls, "%s:%d ", frame.Function, frame.Line)
+	}
+	v.log.Error("a panic failed one exchange", "cause", cause, "stack", calls.String())
+}
