@@ -46,6 +46,7 @@ type Doc struct {
 	nodes []node
 	arena []byte // decoded strings and replacement text
 	edits []edit
+	plain bool // see Plain
 
 	holder   Value // the string that this Doc was parsed from, if any
 	children []*Doc
@@ -71,7 +72,8 @@ var (
 	lenient = jsontext.AllowDuplicateNames(true)
 )
 
-// Parse reads exactly one JSON value. src must not change until Release.
+// Parse reads exactly one JSON value, after a byte order mark if there is one.
+// src must not change until Release.
 func Parse(src []byte) (*Doc, error) {
 	if !utf8.Valid(src) {
 		return nil, ErrEncoding
@@ -93,18 +95,31 @@ func (v Value) ParseText() (*Doc, error) {
 	return child, nil
 }
 
+// Plain returns a Doc whose root is one string that holds text, which need not
+// be UTF-8. It renders as that text, with no quotes and no escapes.
+func Plain(text []byte) *Doc {
+	doc := newDoc(append(append(append(make([]byte, 0, len(text)+2), '"'), text...), '"'))
+	doc.nodes, doc.plain = append(doc.nodes, node{0, uint32(len(doc.src))}), true
+	return doc
+}
+
+func newDoc(src []byte) *Doc {
+	doc := docs.Get().(*Doc)
+	doc.src, doc.decodedNode, doc.offsets.node = src, -1, -1
+	return doc
+}
+
 func parse(src []byte, embedded bool) (*Doc, error) {
 	if len(src) > math.MaxInt32 {
 		return nil, ErrSyntax
 	}
-	doc, r := docs.Get().(*Doc), readers.Get().(*reader)
-	doc.src, doc.decodedNode, doc.offsets.node = src, -1, -1
+	doc, r := newDoc(src), readers.Get().(*reader)
 	if expected := len(src) / 16; cap(doc.nodes) < expected {
 		doc.nodes = make([]node, 0, expected)
 	}
 
 	// The decoder reads a bytes.Buffer in place.
-	r.buffer = *bytes.NewBuffer(src[:len(src):len(src)])
+	r.buffer = *bytes.NewBuffer(src[bomSize(src):len(src):len(src)])
 	if embedded {
 		r.decoder.Reset(&r.buffer, strict, lenient)
 	} else {
@@ -124,7 +139,8 @@ func parse(src []byte, embedded bool) (*Doc, error) {
 func (r *reader) index(doc *Doc, several bool) error {
 	src, nodes, open := doc.src, doc.nodes, r.open[:0]
 	defer func() { r.open = open }()
-	end, backslash := 0, nextBackslash(src, 0)
+	origin := bomSize(src)
+	end, backslash := origin, nextBackslash(src, 0)
 	for {
 		if _, err := r.decoder.ReadToken(); err != nil {
 			switch {
@@ -140,7 +156,7 @@ func (r *reader) index(doc *Doc, several bool) error {
 		for between[src[start]] {
 			start++
 		}
-		end = int(r.decoder.InputOffset())
+		end = origin + int(r.decoder.InputOffset())
 
 		if len(nodes) == cap(nodes) {
 			nodes = grow(nodes, start, len(src))
@@ -229,6 +245,16 @@ var (
 	space   = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}
 	between = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, ',': true, ':': true}
 )
+
+// BOM is the byte order mark that some writers put before UTF-8 text.
+const BOM = "\uFEFF"
+
+func bomSize(src []byte) int {
+	if bytes.HasPrefix(src, []byte(BOM)) {
+		return len(BOM)
+	}
+	return 0
+}
 
 func skipSpace(src []byte, at int) int {
 	for at < len(src) && space[src[at]] {

@@ -41,6 +41,10 @@ func (v Value) ReplaceWithString(text []byte) {
 
 // ReplaceText changes Text()[start:end] of a string. An empty range inserts.
 func (v Value) ReplaceText(start, end int, text []byte) {
+	if v.doc.plain {
+		v.doc.record(1+start, 1+end, keepsCommas, append(v.doc.reserve(len(text)), text...))
+		return
+	}
 	quoted := AppendString(v.doc.reserve(len(text)+2), text)
 	inner := append(quoted[:0], quoted[1:len(quoted)-1]...)
 	v.doc.record(v.rawOffset(start), v.rawOffset(end), keepsCommas, inner)
@@ -98,6 +102,10 @@ func (d *Doc) Edited() bool {
 
 // Render appends the source, with its edits so far, to dst.
 func (d *Doc) Render(dst []byte) []byte {
+	if d.plain {
+		rendered := d.render(dst, 1, len(d.src))
+		return rendered[:len(rendered)-1]
+	}
 	return d.render(dst, 0, len(d.src))
 }
 

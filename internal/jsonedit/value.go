@@ -82,6 +82,27 @@ func (v Value) decodeInto(dst []byte) []byte {
 // Is reports whether the value is the given string.
 func (v Value) Is(text string) bool { return v.Kind() == String && string(v.Text()) == text }
 
+// MayHoldJSON reports whether v is a string that is worth giving to ParseText.
+func (v Value) MayHoldJSON() bool { return v.Kind() == String && LooksLikeJSON(v.Text()) }
+
+// LooksLikeJSON reports whether text is shaped like an object, an array, or a
+// quoted string with escapes in it.
+func LooksLikeJSON(text []byte) bool {
+	if len(text) < 2 || !opensJSON[text[0]] {
+		return false
+	}
+	start, end := skipSpace(text, bomSize(text)), skipSpaceBack(text, len(text))
+	if end-start < 2 {
+		return false
+	}
+	if first, last := text[start], text[end-1]; first != '"' {
+		return (first == '{' || first == '[') && (last == '}' || last == ']')
+	}
+	return text[end-1] == '"' && nextBackslash(text, start) < end
+}
+
+var opensJSON = [256]bool{'{': true, '[': true, '"': true, ' ': true, '\t': true, '\n': true, '\r': true, 0xEF: true}
+
 // Get returns an object's member, or a missing value.
 func (v Value) Get(name string) Value {
 	for key, value := range v.Members() {

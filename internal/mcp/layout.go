@@ -1,0 +1,203 @@
+package mcp
+
+import "github.com/hushproc/hushproc/internal/jsonedit"
+
+// This file lists the plumbing of every revision from 2024-11-05 to 2026-07-28.
+// Whatever it leaves out is data, so a new method is guarded from the start.
+
+var (
+	plumbing     = &Position{role: Plumbing}
+	capabilities = &Position{role: Capabilities}
+	toolData     = &Position{role: ToolData}
+	uri          = &Position{role: URI}
+	description  = &Position{role: Description}
+	choice       = &Position{role: Choice}
+
+	icons    = list(object("mimeType theme", members{"src": {role: Icon}, "sizes": list(plumbing)}))
+	software = object("name version", members{"icons": icons})
+
+	meta = object("progressToken traceparent tracestate", members{
+		"io.modelcontextprotocol/clientCapabilities":       capabilities,
+		"io.modelcontextprotocol/clientInfo":               software,
+		"io.modelcontextprotocol/serverInfo":               software,
+		"io.modelcontextprotocol/related-task":             object("taskId"),
+		"io.modelcontextprotocol/model-immediate-response": nil,
+	})
+	withMeta = members{"_meta": meta}
+)
+
+// Content.
+var (
+	annotated = members{
+		"_meta": meta, "icons": icons,
+		"annotations": object("priority lastModified", members{"audience": list(plumbing)}),
+	}
+	resource         = object("mimeType size", annotated, members{"uri": uri, "uriTemplate": {role: URITemplate}})
+	resourceContents = object("mimeType", withMeta, members{"uri": uri, "text": {role: ResourceText}, "blob": {role: Blob}})
+
+	blockMembers = object("type mimeType size", annotated, members{"uri": uri, "resource": resourceContents, "data": {role: Media}}).members
+	toolBlock    = withRole(ToolBlock, object("", blockMembers, members{"text": {role: ToolText}}))
+	block        = object("id toolUseId", blockMembers, members{"content": list(object("", blockMembers))})
+	chatMembers  = object("role model stopReason", withMeta, members{"content": oneOrMany(block)}).members
+	chatMessages = list(object("", chatMembers))
+)
+
+// Schemas.
+var (
+	toolSchema = schemaLayout(description)
+	// A form's default is shown to a person, who sends it back.
+	formSchema = schemaLayout(choice)
+
+	tool = object("name", withMeta, members{
+		"icons": icons, "title": description, "description": description,
+		"inputSchema": toolSchema, "outputSchema": toolSchema,
+		"execution": object("taskSupport"), "annotations": object("", members{"title": description}),
+	})
+	prompt = object("name", withMeta, members{"icons": icons, "arguments": list(object("name"))})
+)
+
+func schemaLayout(defaultValue *Position) *Position {
+	names := oneOrMany(plumbing)
+	schema := object(`$schema $id $ref $anchor $dynamicRef $dynamicAnchor format pattern x-mcp-header
+		contentEncoding contentMediaType minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
+		minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains`,
+		members{
+			"type": names, "required": names, "dependentRequired": table(names),
+			"title": description, "description": description, "examples": list(description),
+			"default": defaultValue, "const": choice, "enum": list(choice),
+		})
+	for _, keyword := range []string{"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"} {
+		schema.members[keyword] = table(schema)
+	}
+	for _, keyword := range []string{
+		"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "additionalProperties",
+		"unevaluatedProperties", "propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
+	} {
+		schema.members[keyword] = oneOrMany(schema)
+	}
+	return schema
+}
+
+// What servers ask of clients, and the answers.
+var (
+	sampling = object("maxTokens temperature includeContext", withMeta, members{
+		"messages": chatMessages, "tools": list(tool), "toolChoice": object("mode"), "task": object("ttl"),
+		"modelPreferences": object("costPriority speedPriority intelligencePriority", members{"hints": list(object("name"))}),
+	})
+	formElicitation = object("mode", withMeta, members{"requestedSchema": formSchema, "task": object("ttl")})
+	// The URL goes to a browser, where no reference could be restored.
+	urlElicitation = object("mode url elicitationId", withMeta)
+	elicitation    = &Position{pick: func(params jsonedit.Value) *Position {
+		if params.Get("mode").Is("url") {
+			return urlElicitation
+		}
+		return formElicitation
+	}}
+
+	inputRequestLayouts = map[Method]*Position{Sample: request(sampling), Elicit: request(elicitation), "": request(nil)}
+	inputRequests       = table(&Position{pick: func(asked jsonedit.Value) *Position {
+		if known, ok := inputRequestLayouts[Method(asked.Get("method").Text())]; ok {
+			return known
+		}
+		return inputRequestLayouts[""]
+	}})
+
+	samplingAnswer = object("", chatMembers)
+	otherAnswer    = object("action", withMeta, taskMembers)
+	clientAnswer   = &Position{pick: func(answer jsonedit.Value) *Position {
+		if answer.Get("role").Exists() {
+			return samplingAnswer
+		}
+		return otherAnswer
+	}}
+	clientResponse = response(clientAnswer)
+)
+
+// Results.
+var (
+	rpcError = object("code", members{"data": object("requested", members{
+		"supported": list(plumbing), "requiredCapabilities": capabilities, "elicitations": list(elicitation), "uri": uri,
+	})})
+
+	resultMembers = object("resultType requestState nextCursor ttlMs cacheScope", withMeta, members{"inputRequests": inputRequests}).members
+	taskMembers   = object("taskId status createdAt lastUpdatedAt ttl ttlMs pollInterval pollIntervalMs").members
+
+	toolResult = result("", taskMembers, members{
+		"content": list(toolBlock), "structuredContent": toolData, "task": object("", taskMembers),
+	})
+	task     = result("", taskMembers, members{"result": toolResult, "error": rpcError})
+	greeting = result("protocolVersion", members{
+		"capabilities": capabilities, "serverInfo": software, "supportedVersions": list(plumbing), "instructions": description,
+	})
+
+	responses = map[Method]*Position{
+		"":             response(result("")),
+		Initialize:     response(greeting),
+		Discover:       response(greeting),
+		CallTool:       response(toolResult),
+		TaskResult:     response(toolResult),
+		GetTask:        response(task),
+		"tasks/cancel": response(task),
+		ListTasks:      response(result("", members{"tasks": list(object("", taskMembers))})),
+		ListTools:      response(result("", members{"tools": list(tool)})),
+		ListPrompts:    response(result("", members{"prompts": list(prompt)})),
+		GetPrompt:      response(result("", members{"messages": chatMessages})),
+		ListResources:  response(result("", members{"resources": list(resource)})),
+		ListTemplates:  response(result("", members{"resourceTemplates": list(resource)})),
+		ReadResource:   response(result("", members{"contents": list(resourceContents)})),
+	}
+)
+
+// Requests and notifications.
+var (
+	paramsMembers = object("cursor requestState", withMeta, members{"inputResponses": table(clientAnswer)}).members
+	aboutResource = params("", members{"uri": uri})
+	aboutTask     = params("taskId")
+	subscriptions = params("", members{"notifications": object("", members{
+		"resourceSubscriptions": list(uri), "taskIds": list(plumbing),
+	})})
+
+	requests = map[Method]*Position{
+		"":                      params(""),
+		Initialize:              params("protocolVersion", members{"capabilities": capabilities, "clientInfo": software}),
+		CallTool:                params("name", members{"arguments": toolData, "task": object("ttl")}),
+		GetPrompt:               params("name"),
+		ReadResource:            aboutResource,
+		"resources/subscribe":   aboutResource,
+		"resources/unsubscribe": aboutResource,
+		"subscriptions/listen":  subscriptions,
+		"logging/setLevel":      params("level"),
+		"completion/complete":   params("", members{"ref": object("type name", members{"uri": uri}), "argument": object("name")}),
+		GetTask:                 aboutTask,
+		TaskResult:              aboutTask,
+		"tasks/cancel":          aboutTask,
+		"tasks/update":          aboutTask,
+		Sample:                  request(sampling),
+		Elicit:                  request(elicitation),
+
+		NotifyTask:                                 request(task),
+		"notifications/tasks/status":               params("", taskMembers),
+		"notifications/progress":                   params("progressToken progress total"),
+		"notifications/cancelled":                  params("requestId"),
+		"notifications/message":                    params("level"),
+		"notifications/elicitation/complete":       params("elicitationId"),
+		"notifications/resources/updated":          aboutResource,
+		"notifications/subscriptions/acknowledged": subscriptions,
+	}
+)
+
+func request(parameters *Position) *Position {
+	return object("jsonrpc id method", members{"params": parameters})
+}
+
+func params(plumbingNames string, others ...members) *Position {
+	return request(object(plumbingNames, append(others, paramsMembers)...))
+}
+
+func response(outcome *Position) *Position {
+	return object("jsonrpc id", members{"result": outcome, "error": rpcError})
+}
+
+func result(plumbingNames string, others ...members) *Position {
+	return object(plumbingNames, append(others, resultMembers)...)
+}
