@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/hushproc/hushproc/internal/keyring"
+	"github.com/hushproc/hushproc/internal/policy"
+	"github.com/hushproc/hushproc/internal/spelling"
+	"github.com/hushproc/hushproc/internal/store"
+)
+
+// maxFileSize bounds what is read of a policy, lock or case file.
+const maxFileSize = 16 << 20
+
+// policyFlags are embedded in the verbs that take a policy.
+type policyFlags struct {
+	Config string `short:"c" env:"HUSHPROC_CONFIG" placeholder:"FILE" help:"The policy file. Default: the built-in policy."`
+}
+
+func (f policyFlags) loadPolicy() (*policy.Policy, error) {
+	if f.Config == "" {
+		return policy.Default(), nil
+	}
+	data, err := readFile(f.Config, maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return policy.Load(f.Config, data)
+}
+
+// redisFlags are embedded in the verbs that use the store.
+type redisFlags struct {
+	Redis string `env:"HUSHPROC_REDIS" placeholder:"URL" help:"The Redis that replicas share; HUSHPROC_REDIS_FILE may hold it instead."`
+}
+
+func (f redisFlags) redisURL() (string, error) {
+	if f.Redis != "" {
+		return f.Redis, nil
+	}
+	return keyring.Setting(os.Getenv, "HUSHPROC_REDIS")
+}
+
+// openRedis is for the verbs that read or change what running guards stored.
+func (f redisFlags) openRedis() (store.Store, error) {
+	url, err := f.redisURL()
+	if err != nil {
+		return nil, err
+	}
+	if url == "" {
+		return nil, errors.New("give the guard's Redis with --redis or HUSHPROC_REDIS; an in-process store cannot be reached from outside")
+	}
+	return store.Open(url, store.Options{})
+}
+
+// loadKeys returns [keyring.ErrNoKeys] when none of the variables is set.
+func loadKeys() (*keyring.Ring, error) { return keyring.Load(os.Getenv) }
+
+// readFile reads a file, or standard input for "-".
+func readFile(name string, limit int) ([]byte, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", name, limit)
+	}
+	return data, err
+}
+
+// serverNamed finds a server for a verb. An empty name means the only one, or
+// else the default one.
+func serverNamed(p *policy.Policy, name string) (*policy.Server, error) {
+	if name == "" && len(p.Servers) == 1 {
+		return p.Servers[0], nil
+	}
+	if server, listed := p.ServerNamed(name); listed {
+		return server, nil
+	}
+	if name != "" {
+		return nil, fmt.Errorf("the policy has no server %q; %s", name, spelling.Mend(name, p.ServerNames(), ""))
+	}
+	if server, listed := p.ServerNamed(policy.DefaultServer); listed {
+		return server, nil
+	}
+	return nil, fmt.Errorf("name one of the policy's servers: %s", strings.Join(p.ServerNames(), ", "))
+}

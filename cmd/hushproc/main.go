@@ -1,0 +1,60 @@
+// Hushproc is an Envoy external processor that guards MCP traffic in both
+// directions. docs/cli.md describes its verbs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hushproc/hushproc/config"
+)
+
+// verbs has one field a verb. Each has a Run method, which may take a context.
+type verbs struct {
+	Check       checkCmd       `cmd:"" help:"Check a policy file, or print the rules that apply to a tool."`
+	Healthcheck healthcheckCmd `cmd:"" help:"Exit with 0 if a running guard is ready."`
+	Version     versionCmd     `cmd:"" help:"Print the version."`
+}
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported ends a verb that has already said what failed.
+var errReported = errors.New("failure was reported")
+
+func main() {
+	parser := kong.Must(&verbs{},
+		kong.Name("hushproc"),
+		kong.Description("Guards MCP traffic in both directions, as an Envoy external processor."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
+	)
+	arguments := os.Args[1:]
+	if len(arguments) == 0 {
+		arguments = []string{"--help"}
+	}
+	verb, err := parser.Parse(arguments)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "hushproc: %v\nRun hushproc --help, or hushproc VERB --help.\n", err)
+		os.Exit(exitUsage)
+	}
+	if err := verb.Run(); err != nil {
+		report(err)
+		os.Exit(exitFailure)
+	}
+}
+
+func report(err error) {
+	if mistakes, inPolicy := errors.AsType[*config.Error](err); inPolicy {
+		// Editors and CI annotate lines that start with FILE:LINE.
+		fmt.Fprintln(os.Stderr, mistakes)
+	} else if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "hushproc:", err)
+	}
+}
