@@ -31,8 +31,9 @@ type Purpose string
 // A Ring is a set of keys, of which one is active, and the index key. It never
 // changes, and goroutines may share it.
 type Ring struct {
-	keys  []*key // the active key comes first
-	index *macPool
+	keys    []*key // the active key comes first
+	index   *macPool
+	lasting *key
 }
 
 // A Holder has the current ring, which a reload replaces.
@@ -56,7 +57,7 @@ func newKey(id string, secret []byte) *key {
 }
 
 func newRing(keys []*key, index []byte) *Ring {
-	return &Ring{keys: keys, index: newMACPool(derive(index, "index"))}
+	return &Ring{keys: keys, index: newMACPool(derive(index, "index")), lasting: newKey("index", derive(index, "lasting"))}
 }
 
 // Ephemeral returns a ring of random keys, which are lost with the process.
@@ -94,10 +95,16 @@ func (r *Ring) find(id string) int {
 func (r *Ring) Each() []*Ring {
 	rings := make([]*Ring, len(r.keys))
 	for i := range r.keys {
-		rings[i] = &Ring{keys: r.keys[i : i+1], index: r.index}
+		rings[i] = r.only(r.keys[i])
 	}
 	return rings
 }
+
+// Lasting returns a ring whose one key comes from the index key, for state that
+// must stay readable when an old key is dropped.
+func (r *Ring) Lasting() *Ring { return r.only(r.lasting) }
+
+func (r *Ring) only(k *key) *Ring { return &Ring{keys: []*key{k}, index: r.index, lasting: r.lasting} }
 
 // Digest returns 32 bytes that stand for parts under the index key, so they
 // stay the same through every rotation.

@@ -14,18 +14,20 @@ type Memory struct {
 	shelves map[Shelf]*memoryShelf
 	totals  map[string]int // entries, by kind of shelf
 	tables  map[string]*memoryTable
+	sets    map[string]memorySet
+	ledgers map[string]*memoryLedger
 }
 
 // NewMemory returns an empty in-process store.
 func NewMemory() *Memory {
-	return &Memory{shelves: map[Shelf]*memoryShelf{}, totals: map[string]int{}, tables: map[string]*memoryTable{}}
+	return &Memory{shelves: map[Shelf]*memoryShelf{}, totals: map[string]int{}, tables: map[string]*memoryTable{}, sets: map[string]memorySet{}, ledgers: map[string]*memoryLedger{}}
 }
 
 // Forget implements [Store].
 func (m *Memory) Forget(_ context.Context, owner string) (bool, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	found := false
+	found := m.dropLedger(owner)
 	for kind := range m.totals {
 		found = m.dropShelf(Shelf{Owner: owner, Kind: kind}) || found
 	}
@@ -41,6 +43,9 @@ func (m *Memory) Close() error {
 	defer m.mu.Unlock()
 	for shelf := range m.shelves {
 		m.dropShelf(shelf)
+	}
+	for owner := range m.ledgers {
+		m.dropLedger(owner)
 	}
 	return nil
 }

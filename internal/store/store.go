@@ -19,6 +19,8 @@ const Deadline = 2 * time.Second
 type Store interface {
 	Shelves
 	Tables
+	Sets
+	Ledgers
 
 	// Forget deletes all that is stored for an owner, and reports whether there
 	// was anything. It may take many operations.
@@ -98,6 +100,13 @@ type Batch struct {
 	Writer   string
 	Sequence int64
 	Rows     []Row
+}
+
+// Sets hold digests that belong to no user.
+type Sets interface {
+	// SyncSet adds and then removes members, lets the set live ttl from now, and
+	// returns its members in no order.
+	SyncSet(ctx context.Context, name string, add, remove []string, ttl time.Duration) ([]string, error)
 }
 
 // Options say how a Redis store reports on itself. Both are optional.

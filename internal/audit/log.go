@@ -1,0 +1,118 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxQueued bounds the bytes that wait behind the write in progress.
+	maxQueued = 4 << 20
+	// gathering lets a busy guard share one system call among many events.
+	gathering = 20 * time.Millisecond
+	// maxWrite is the most that a pipe takes whole, so that no kill and no other
+	// writer cuts a line, unless the line itself is longer.
+	maxWrite = 4096
+	// A buffer that a burst made larger than this is not kept.
+	maxIdleBuffer = 256 << 10
+)
+
+// A Log writes events as JSON lines, in the background. While its output is
+// blocked it queues 4 MiB of them, and then drops and counts the rest.
+type Log struct {
+	out  io.Writer
+	wake chan struct{}
+	stop chan struct{}
+	done chan struct{}
+
+	mu     sync.Mutex
+	queue  []byte
+	closed bool
+
+	// Every event recorded is written, lost or unwritten.
+	written, lost, unwritten atomic.Int64
+}
+
+// NewLog returns a log that writes to out until it is closed.
+func NewLog(out io.Writer) *Log {
+	l := &Log{out: out, wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{})}
+	go l.run()
+	return l
+}
+
+// Record implements [Recorder].
+func (l *Log) Record(event *Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed || len(l.queue) >= maxQueued {
+		l.lost.Add(1)
+		return
+	}
+	if len(l.queue) == 0 {
+		select {
+		case l.wake <- struct{}{}:
+		default:
+		}
+	}
+	l.queue = appendLine(l.queue, event)
+	l.unwritten.Add(1)
+}
+
+// Written returns how many events the output has taken.
+func (l *Log) Written() int64 { return l.written.Load() }
+
+// Lost returns how many events found the queue full, or failed to be written.
+func (l *Log) Lost() int64 { return l.lost.Load() }
+
+// Close writes what is queued, or as much as it can until ctx ends. It returns
+// how many events were never written in the log's whole life.
+func (l *Log) Close(ctx context.Context) (lost int64) {
+	l.mu.Lock()
+	l.closed = true
+	l.mu.Unlock()
+	close(l.stop)
+	select {
+	case <-l.done:
+	case <-ctx.Done():
+	}
+	return l.unwritten.Load() + l.lost.Load()
+}
+
+func (l *Log) run() {
+	defer close(l.done)
+	var lines []byte
+	for closed := false; !closed; {
+		select {
+		case <-l.wake:
+			time.Sleep(gathering)
+		case <-l.stop:
+		}
+		l.mu.Lock()
+		lines, l.queue, closed = l.queue, lines[:0], l.closed
+		l.mu.Unlock()
+		l.write(lines)
+		if cap(lines) > maxIdleBuffer {
+			lines = nil
+		}
+	}
+}
+
+func (l *Log) write(lines []byte) {
+	newline := []byte{'\n'}
+	for len(lines) > 0 {
+		end := bytes.LastIndexByte(lines[:min(len(lines), maxWrite)], '\n') + 1
+		if end == 0 {
+			end = bytes.IndexByte(lines, '\n') + 1
+		}
+		n, _ := l.out.Write(lines[:end]) // What an error kept back is counted as lost.
+		written, lost := int64(bytes.Count(lines[:n], newline)), int64(bytes.Count(lines[n:end], newline))
+		l.written.Add(written)
+		l.lost.Add(lost)
+		l.unwritten.Add(-written - lost)
+		lines = lines[end:]
+	}
+}

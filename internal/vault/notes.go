@@ -1,0 +1,74 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/store"
+)
+
+const (
+	// MaxNoteSize is the size of the largest note, in bytes.
+	MaxNoteSize = 1 << 20
+
+	notesKind       = "notes"
+	maxNotesPerUser = 10_000
+	wordsKind       = "words"
+	maxWordsPerUser = 200
+	// maxTotal bounds all users' notes, and apart from them all users' words.
+	maxTotal = 1_000_000
+
+	// nobody holds the notes of callers with no identity, whose results must
+	// still find their tool's policy.
+	nobody identity.Pseudonym = "nobody"
+)
+
+// PutNote stores a note under a key, in place of any other. Callers with no
+// identity share their notes, so theirs must hold no protected value.
+func (v *Vault) PutNote(ctx context.Context, owner identity.Pseudonym, key string, note []byte, ttl time.Duration) error {
+	if len(note) > MaxNoteSize {
+		return ErrTooLarge
+	}
+	shelf := v.shelf(cmp.Or(owner, nobody), notesKind)
+	limits := store.Limits{TTL: ttl, PerOwner: maxNotesPerUser, Total: maxTotal}
+	return v.store.Put(ctx, shelf.Shelf, limits, []store.Entry{shelf.seal(shelf.id(key), note)})
+}
+
+// Note returns the note under a key, or nil if there is none.
+func (v *Vault) Note(ctx context.Context, owner identity.Pseudonym, key string) ([]byte, error) {
+	shelf := v.shelf(cmp.Or(owner, nobody), notesKind)
+	id := shelf.id(key)
+	values, err := v.store.Get(ctx, shelf.Shelf, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	return shelf.open(id, values[0]), nil
+}
+
+// AddWords records a text that the owner typed, of at most [MaxValueSize].
+func (v *Vault) AddWords(ctx context.Context, owner identity.Pseudonym, text string, ttl time.Duration) error {
+	switch {
+	case owner == "":
+		return ErrNoOwner
+	case len(text) > MaxValueSize:
+		return ErrTooLarge
+	}
+	shelf := v.shelf(owner, wordsKind)
+	limits := store.Limits{TTL: ttl, PerOwner: maxWordsPerUser, Total: maxTotal}
+	return v.store.Put(ctx, shelf.Shelf, limits, []store.Entry{shelf.seal(shelf.id(text), []byte(text))})
+}
+
+// Words returns the owner's recent texts, the oldest first.
+func (v *Vault) Words(ctx context.Context, owner identity.Pseudonym) ([]string, error) {
+	shelf := v.shelf(owner, wordsKind)
+	entries, err := v.store.List(ctx, shelf.Shelf)
+	var texts []string
+	for _, entry := range entries {
+		if text := shelf.open(entry.ID, entry.Sealed); text != nil {
+			texts = append(texts, string(text))
+		}
+	}
+	return texts, err
+}
