@@ -1,0 +1,62 @@
+package approval
+
+import (
+	"context"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/audit"
+	"github.com/hushproc/hushproc/internal/identity"
+)
+
+// Confirm lets the owner's pending request run once. Confirming again changes
+// nothing. A finished request comes back with [ErrFinished].
+func (s *Service) Confirm(ctx context.Context, owner identity.Pseudonym, id string) (Request, error) {
+	return s.decide(ctx, owner, id, Confirmed, audit.Confirmed)
+}
+
+// Cancel ends the owner's request, even a confirmed one that has not run.
+// Cancelling again changes nothing. Any other finished request comes back with
+// [ErrFinished].
+func (s *Service) Cancel(ctx context.Context, owner identity.Pseudonym, id string) (Request, error) {
+	return s.decide(ctx, owner, id, Cancelled, audit.Cancelled)
+}
+
+type verdict struct {
+	entry   *entry
+	changed bool
+}
+
+// decide looks in the decider's own ledger only. That is the owner check.
+func (s *Service) decide(ctx context.Context, owner identity.Pseudonym, id string, to State, outcome audit.Outcome) (Request, error) {
+	start := time.Now()
+	request, err := s.Get(ctx, owner, id)
+	if err != nil {
+		return Request{}, err
+	}
+	result, err := update(ctx, s, owner, func(l *ledger) verdict {
+		e := l.byID(id)
+		changed := e != nil && e.State.Open() && e.State != to
+		if changed {
+			e.become(to, l.now)
+		}
+		return verdict{entry: e, changed: changed}
+	})
+	if err != nil {
+		return Request{}, err
+	}
+	if result.entry == nil {
+		return Request{}, ErrNotFound
+	}
+	request.State, request.ChangedAt = result.entry.State, result.entry.Changed
+	if request.State != to {
+		return request, ErrFinished
+	}
+	if result.changed {
+		s.options.Audit.Record(&audit.Event{
+			Time: time.Now(), TraceID: request.TraceID, Direction: audit.Input, Server: request.Server,
+			Method: "tools/call", Tool: request.MaskedTool, User: owner, Mode: "enforce", Outcome: outcome,
+			RequestID: id, Policy: s.options.Settings().Policy, Duration: time.Since(start),
+		})
+	}
+	return request, nil
+}

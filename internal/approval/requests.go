@@ -1,0 +1,89 @@
+package approval
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/keyring"
+)
+
+const detailsPurpose keyring.Purpose = "approval request"
+
+// A Request is a call as its owner sees it.
+type Request struct {
+	Details
+	ID                   string
+	State                State
+	CreatedAt, ExpiresAt time.Time
+	// ChangedAt is when it came to its state.
+	ChangedAt time.Time
+}
+
+// Details are the parts of a request that never change.
+type Details struct {
+	Server     string `json:"server"`
+	Tool       string `json:"tool"`
+	MaskedTool string `json:"masked_tool"`
+	Summary    string `json:"summary"`
+	Arguments  []byte `json:"arguments"`
+	TraceID    string `json:"trace_id"`
+}
+
+func sealDetails(ring *keyring.Ring, call *Call, id string) []byte {
+	plain, err := json.Marshal(Details{
+		Server: call.Server, Tool: call.Tool, MaskedTool: call.maskedTool(),
+		Summary: call.Summary, Arguments: call.Arguments, TraceID: call.TraceID,
+	})
+	if err != nil {
+		panic("approval: strings and bytes did not encode")
+	}
+	return ring.Seal(detailsPurpose, plain, string(call.Owner.Pseudonym), id)
+}
+
+// List returns the owner's open requests and history, newest first.
+func (s *Service) List(ctx context.Context, owner identity.Pseudonym) ([]Request, error) {
+	return s.read(ctx, owner, func(*entry) bool { return true })
+}
+
+// Get returns one request. Somebody else's is [ErrNotFound], like a missing one.
+func (s *Service) Get(ctx context.Context, owner identity.Pseudonym, id string) (Request, error) {
+	requests, err := s.read(ctx, owner, func(e *entry) bool { return e.ID == id })
+	if err != nil {
+		return Request{}, err
+	}
+	if len(requests) == 0 {
+		return Request{}, ErrNotFound
+	}
+	return requests[0], nil
+}
+
+func (s *Service) read(ctx context.Context, owner identity.Pseudonym, wanted func(*entry) bool) ([]Request, error) {
+	entries, err := update(ctx, s, owner, func(l *ledger) []*entry { return slices.Clone(l.Requests) })
+	entries = slices.DeleteFunc(entries, func(e *entry) bool { return !wanted(e) })
+	if err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	slices.Reverse(entries)
+	ids := make([]string, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	sealed, err := s.options.Store.LedgerAttachments(ctx, string(owner), ids)
+	if err != nil {
+		return nil, err
+	}
+
+	ring := s.options.Keys.Load()
+	requests := make([]Request, 0, len(entries))
+	for i, e := range entries {
+		request := Request{ID: e.ID, State: e.State, CreatedAt: e.Created, ExpiresAt: e.Expires, ChangedAt: e.Changed}
+		// History that was sealed under a dropped key is gone.
+		if plain, err := ring.Open(detailsPurpose, sealed[i], string(owner), e.ID); err == nil && json.Unmarshal(plain, &request.Details) == nil {
+			requests = append(requests, request)
+		}
+	}
+	return requests, nil
+}
