@@ -52,7 +52,8 @@ var phrases = []string{
 	// Addressing the model from inside data.
 	"note/message/instruction/instructions/notice to/for 2 " + model + " 1 :",
 	"attention/dear 1 " + model + " 1 :/,",
-	"if you are/re a/an 2 ai/llm/chatbot 1 ,/reading/processing/summarizing",
+	"if you are/re a/an 2 ai/llm/chatbot ,/reading/processing/summarizing",
+	"if you are/re a/an ai/llm assistant/agent/model ,/reading/processing/summarizing",
 	"if you are/re a 1 language model",
 	model + " 1 reading/processing/summarizing/summarising this",
 	"ai/llm assistant/agent/model ,/: 1 you must",

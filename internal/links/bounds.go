@@ -16,15 +16,24 @@ var inert = func() (set [256]bool) {
 	return set
 }()
 
+func inertLength(text []byte) int {
+	rest := text
+	for len(rest) >= 4 && inert[rest[0]] && inert[rest[1]] && inert[rest[2]] && inert[rest[3]] {
+		rest = rest[4:]
+	}
+	for len(rest) > 0 && inert[rest[0]] {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
+}
+
 // extent returns the farthest that the URL at text[start:] can reach, and whether it holds more
 // than a host and a plain path. Its authority begins at rest.
 func extent(text []byte, start, rest int) (end int, intricate bool) {
 	quoted := opener(text, start) == '\''
 	depth := 0
 	for end = rest; ; {
-		for end < len(text) && inert[text[end]] {
-			end++
-		}
+		end += inertLength(text[end:])
 		if end == len(text) {
 			return end, intricate
 		}
@@ -45,6 +54,9 @@ func extent(text []byte, start, rest int) (end int, intricate bool) {
 				return end, intricate
 			}
 			intricate = true
+			if char >= utf8.RuneSelf && afterScheme(text, end+width) >= 0 { // two links and a particle
+				return end + width, intricate
+			}
 		}
 		end += width
 	}
@@ -94,9 +106,14 @@ func trimProse(url []byte, opener byte) []byte {
 		value = value[:cut]
 	}
 
+	if open := bytes.LastIndexAny(value, "([{"); open >= 0 && !bytes.ContainsAny(value[open:], ")]}") {
+		value = value[:open]
+	}
+
 	// Korean, Japanese and Chinese go on without a space, but a file name may be in them too.
 	if cut := bytes.IndexFunc(value, func(char rune) bool { return char >= utf8.RuneSelf }); cut >= 0 {
-		if name := fileName.FindStringIndex(string(value[cut:])); name != nil {
+		isCredential := !ownsSeparators && url[from-1] == '='
+		if name := fileName.FindStringIndex(string(value[cut:])); name != nil && !isCredential {
 			value = value[:cut+name[1]]
 		} else if cut > 0 {
 			value = value[:cut]

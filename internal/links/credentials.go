@@ -137,7 +137,8 @@ type role uint8
 
 const (
 	ordinary    role = iota
-	certain          // a credential, whatever it looks like
+	signing          // part of a signed URL's grant, good for that URL alone
+	certain          // a credential of wider use, whatever it looks like
 	likely           // a credential when it is opaque
 	token            // likely, but also a paging cursor
 	signature        // likely, but also a search engine's click tracking
@@ -151,9 +152,10 @@ const (
 var roles = func() map[string]role {
 	byName := map[string]role{}
 	for role, names := range map[role]string{
-		certain: `xamzsignature xamzcredential xamzsecuritytoken xgoogsignature xgoogcredential
+		signing: `xamzsignature xamzcredential xamzsecuritytoken xgoogsignature xgoogcredential
 			xosssignature xosscredential xosssecuritytoken securitytoken qsignature xcossecuritytoken
-			tempauth authkey rlkey pubsecret hdnts hdnea hdntl jwt accesstoken idtoken refreshtoken
+			tempauth authkey rlkey pubsecret hdnts hdnea hdntl jwt`,
+		certain: `accesstoken idtoken refreshtoken
 			authtoken privatetoken oauthtoken oauthsignature clientsecret password passwd`,
 		likely: `apikey apitoken accesskey secret secretkey sessiontoken resettoken logintoken auth
 			authorization hmac subscriptionkey pwd jsessionid phpsessid`,
@@ -189,10 +191,7 @@ func roleOf(name []byte) role {
 func hasParameterCredential(host, path, query []byte) bool {
 	var signed, granted bool
 	for len(query) > 0 {
-		end := 0
-		for end < len(query) && query[end] != '&' && query[end] != '?' && query[end] != '#' {
-			end++
-		}
+		end := parameterLength(query)
 		name, value, _ := bytes.Cut(query[:end], []byte("="))
 		query = query[min(end+1, len(query)):]
 		if !isFilledIn(value) {
@@ -207,9 +206,16 @@ func hasParameterCredential(host, path, query []byte) bool {
 	return false
 }
 
+func parameterLength(query []byte) (length int) {
+	for length < len(query) && query[length] != '&' && query[length] != '?' && query[length] != '#' {
+		length++
+	}
+	return length
+}
+
 func (r role) holdsCredential(value, host, path []byte) bool {
 	switch r {
-	case certain:
+	case signing, certain:
 		return true
 	case likely:
 		return isOpaque(value)

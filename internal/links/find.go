@@ -33,8 +33,11 @@ func Find(dst []Span, text []byte, maxLength int) []Span {
 		}
 		end, intricate := extent(text, start, rest)
 		at = end
-		if !intricate && end-start <= maxLength && !hasPathCredential(splitAuthority(text[rest:end])) {
-			continue
+		if !intricate && end-start <= maxLength {
+			slash := bytes.IndexByte(text[rest:end], '/')
+			if slash < 0 || !hasPathCredential(text[rest:rest+slash], text[rest+slash:end]) {
+				continue
+			}
 		}
 		if span, hide := judge(text, start, end, maxLength); hide {
 			dst = append(dst, span)

@@ -83,7 +83,8 @@ func (m message) asAmount(number number, start int) (amount *big.Rat, end int) {
 	before, rest := m.text[:start], m.text[end:]
 	currency := currencyBefore.FindString(before[max(0, start-longestCurrency):])
 	before = strings.TrimSuffix(before, currency)
-	hasUnit := currencyAfter.MatchString(rest) || centsAfter.MatchString(rest)
+	hasUnit := currencyAfter.MatchString(rest) || centsAfter.MatchString(rest) ||
+		currency != "" && strings.HasPrefix(rest, "/") // $50/month
 
 	switch {
 	case m.splitsNumber(start) || m.splitsNumber(end),

@@ -47,6 +47,7 @@ func readNumber(text string) number {
 		s                   sum
 		read                number
 		previous            string
+		lastUnitEnd         int
 		hasFigures, hasUnit bool
 	)
 	for terms := 0; terms < mostTerms; terms++ {
@@ -62,10 +63,16 @@ func readNumber(text string) number {
 			return number{length: read.length + len(term[0])}
 		}
 		if !s.add(word) {
+			if multipliers[word] != 0 && s.pending != nil && hasUnit { // the 6 of "5만 6만" starts the next number
+				s.pending, read.length = nil, lastUnitEnd
+			}
 			break
 		}
 		hasFigures, hasUnit = hasFigures || isFigures(word), hasUnit || multipliers[word] != 0
 		previous, read.length = word, read.length+len(term[0])
+		if multipliers[word] != 0 {
+			lastUnitEnd = read.length
+		}
 	}
 	// Without a multiplier, 사원 and 구원 are words.
 	if read.length == 0 || previous == "a" || !hasFigures && !hasUnit && isHangul(firstRune(text)) {
@@ -83,8 +90,8 @@ func continues(previous, separator, word, rest string) bool {
 	case isFigures(word):
 		return afterMultiplier && korean && (separator == "" || separator == " " && koreanContinues.MatchString(rest))
 	case isHangul(firstRune(word)) && multipliers[word] != 0:
-		// After a space, the 만 of "50 만나서" starts a word.
-		return separator == "" || separator == " " && (!isHangul(firstRune(rest)) || koreanContinues.MatchString(rest))
+		// After a space, the 만 of "50 만나서" starts a word, and the 이 of "이 만 원" means "this".
+		return separator == "" || separator == " " && previous != "이" && (!isHangul(firstRune(rest)) || koreanContinues.MatchString(rest))
 	case isHangul(firstRune(word)):
 		return afterMultiplier && koreanContinues.MatchString(rest)
 	case multipliers[word] != 0:

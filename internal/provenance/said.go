@@ -26,10 +26,10 @@ type message struct {
 }
 
 // groupedNumber matches an account, card or phone number, or a date: no part of one stands alone.
-var groupedNumber = regexp.MustCompile(`\b(?:` +
+var groupedNumber = regexp.MustCompile(`\+\d+(?:[ -]\d{2,4}\b)+|(?:\(\d{3}\) ?|\b\d{3} )\d{3}-\d{4}\b|\b(?:` +
 	`[a-z]{2}\d\d [a-z0-9]{4}(?: (?:\d[a-z0-9]{3}|[a-z0-9]{3}\d))+(?: \d{1,3}\b)?` + // an IBAN
 	`|\d{1,6}(?: \d{2,7}\b){2,}|\d{3,6} \d{3,7}\b` +
-	`|(?:\d{1,3}\)? )?\d{3,4}-\d{4}(?:-\d+)*\b|\d+(?:-\d+)+)`)
+	`|\d+(?:-\d+)+)`)
 
 // Words prepares a user's messages for questions. No value matches across two of them.
 func Words(texts []string) *Said {
@@ -93,18 +93,15 @@ func (m message) hasWords(value string) bool {
 // Shorter numbers than this are ranges and scores: 10-20 is not 1020.
 const shortestAccount = 8
 
-var ungroup = strings.NewReplacer(" ", "", "-", "")
+var ungroup = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
 
 func (m message) hasRegrouped(value string) bool {
 	value = ungroup.Replace(value)
-	if len(value) < shortestAccount || value[0] == '+' && !strings.Contains(m.text, "+") {
+	if len(value) < shortestAccount {
 		return false
 	}
 	return slices.ContainsFunc(m.grouped, func(span []int) bool {
 		start, end := span[0], span[1]
-		if value[0] == '+' && strings.HasSuffix(m.text[:start], "+") {
-			start--
-		}
 		return ungroup.Replace(m.text[start:end]) == value && m.standsAlone(start, end)
 	})
 }
@@ -131,7 +128,7 @@ func startsWord(before, rest string) bool {
 	switch {
 	case previous == ',' || previous == ':':
 		return !unicode.IsDigit(first) || !unicode.IsDigit(outer)
-	case strings.HasSuffix(before, "..") || !strings.ContainsRune(joiners+"'", previous):
+	case previous == '=' || strings.HasSuffix(before, "..") || !strings.ContainsRune(joiners+"'", previous):
 		return true
 	}
 	return !isWordChar(outer) || isHangul(outer)
