@@ -16,6 +16,7 @@ import (
 // verbs has one field a verb. Each has a Run method, which may take a context.
 type verbs struct {
 	Check       checkCmd       `cmd:"" help:"Check a policy file, or print the rules that apply to a tool."`
+	Tools       toolsCmd       `cmd:"" help:"Draft a policy from a live server's tools, or lock them."`
 	Healthcheck healthcheckCmd `cmd:"" help:"Exit with 0 if a running guard is ready."`
 	Version     versionCmd     `cmd:"" help:"Print the version."`
 }

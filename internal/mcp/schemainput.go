@@ -88,7 +88,7 @@ func takesText(schema jsonedit.Value) bool {
 
 // An Argument is a string or number that an inputSchema declares.
 type Argument struct {
-	Steps []jsonedit.Step
+	SchemaPlace
 	// Format is the schema's format keyword.
 	Format string
 	Number bool
@@ -101,7 +101,7 @@ func (e *SchemaEditor) Arguments(schema jsonedit.Value) []Argument {
 	e.walk(schema, func(s *site) bool {
 		untyped := s.introduces() && !s.has("type", "$ref", "allOf", "anyOf", "oneOf", "properties", "items")
 		if len(s.place.Steps) > 0 && !s.has("enum", "const") && (untyped || s.names("string", "integer", "number")) {
-			arguments = append(arguments, Argument{s.place.Steps, string(s.keywords["format"].Text()), !s.admits("string")})
+			arguments = append(arguments, Argument{s.place, string(s.keywords["format"].Text()), !s.admits("string")})
 		}
 		return !s.place.Floating
 	})

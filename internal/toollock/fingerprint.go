@@ -55,7 +55,7 @@ func (t Tools) Add(definition jsonedit.Value) {
 		}
 	}
 	for _, argument := range new(mcp.SchemaEditor).Arguments(definition.Get("inputSchema")) {
-		if !argument.Number && links.IsURLName(mcp.SchemaPlace{Steps: argument.Steps}.Name(0)) {
+		if !argument.Number && links.IsURLName(argument.Name(0)) {
 			tool.URLArguments = insert(tool.URLArguments, jsonedit.FormatSteps(argument.Steps))
 		}
 	}

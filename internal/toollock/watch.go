@@ -10,101 +10,95 @@ import (
 	"time"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
+	"github.com/hushproc/hushproc/internal/store"
 )
 
 const (
-	// SharePeriod is how often a replica trades its verdicts with the others.
-	SharePeriod = time.Second
-	// shareTTL lets the verdicts on a lock expire once no replica uses it.
+	// sharePeriod is how often a replica trades its verdicts with the others.
+	sharePeriod = time.Second
+	// shareTTL lets the verdicts expire once no replica has a lock.
 	shareTTL = 24 * time.Hour
+	setName  = "toollock"
 )
-
-// Shared is the part of the store through which replicas agree.
-type Shared interface {
-	SyncSet(ctx context.Context, name string, add, remove []string, ttl time.Duration) (members []string, err error)
-}
 
 // A Watch remembers which locked tools were last seen changed. Goroutines may
 // share it. A nil Watch locks nothing.
 type Watch struct {
-	lock *Lock
-	// name and ids stand for the lock and its tools in the store.
-	name string
-	ids  map[toolName]string
-
 	mu      sync.RWMutex
+	servers map[string]map[string]watchedTool
 	changed map[string]bool
 	// unshared holds the verdicts that the store has not taken yet.
 	unshared map[string]bool
 }
 
-type toolName struct{ server, tool string }
+type watchedTool struct {
+	Tool
+	// id files the verdicts. It covers the tool's digests, so that locking the
+	// tool anew voids them.
+	id string
+}
 
 // NewWatch returns a watch that has seen no tool change.
 func NewWatch(lock *Lock) *Watch {
-	w := &Watch{
-		lock: lock, name: shortDigest(fmt.Sprintf("%q", lock.Servers)),
-		ids: map[toolName]string{}, changed: map[string]bool{}, unshared: map[string]bool{},
-	}
-	for server, tools := range lock.Servers {
-		for tool := range tools {
-			w.ids[toolName{server, tool}] = shortDigest(fmt.Sprintf("%q %q", server, tool))
-		}
-	}
+	w := &Watch{changed: map[string]bool{}, unshared: map[string]bool{}}
+	w.Replace(lock)
 	return w
 }
 
-func shortDigest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
+// Replace takes a new lock. The verdicts on tools that it pins as before stand.
+func (w *Watch) Replace(lock *Lock) {
+	servers := map[string]map[string]watchedTool{}
+	for server, tools := range lock.Servers {
+		servers[server] = map[string]watchedTool{}
+		for name, tool := range tools {
+			sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", server, name, tool.Digests))
+			servers[server][name] = watchedTool{tool, hex.EncodeToString(sum[:16])}
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.servers = servers
 }
 
-func (w *Watch) locks(server string) bool {
+// find returns a tool without an id for one that a locked server should not have.
+func (w *Watch) find(server, name string) (tool watchedTool, changed, locked bool) {
 	if w == nil {
-		return false
+		return tool, false, false
 	}
-	_, locked := w.lock.Servers[server]
-	return locked
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	tools, locked := w.servers[server]
+	tool = tools[name]
+	return tool, w.changed[tool.id], locked
 }
 
 // Refuses reports whether a locked server's tool is not in the lock, or was
 // last seen changed. It answers from memory.
-func (w *Watch) Refuses(server, tool string) bool {
-	if !w.locks(server) {
-		return false
-	}
-	id, known := w.ids[toolName{server, tool}]
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	return !known || w.changed[id]
+func (w *Watch) Refuses(server, name string) bool {
+	tool, changed, locked := w.find(server, name)
+	return locked && (tool.id == "" || changed)
 }
 
 // Differs reports whether a definition in a locked server's tools/list result
 // is new or changed.
 func (w *Watch) Differs(server string, definition jsonedit.Value) bool {
-	if !w.locks(server) {
-		return false
-	}
-	tool, known := w.lock.Servers[server][string(definition.Get("name").Text())]
-	return !known || !tool.accepts(definition)
+	tool, _, locked := w.find(server, string(definition.Get("name").Text()))
+	return locked && (tool.id == "" || !tool.accepts(definition))
 }
 
 // Record notes whether a tool differed when it was listed just now.
-func (w *Watch) Record(server, tool string, differs bool) {
-	if w == nil {
-		return
-	}
-	if id, known := w.ids[toolName{server, tool}]; known {
+func (w *Watch) Record(server, name string, differs bool) {
+	if tool, _, _ := w.find(server, name); tool.id != "" {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.changed[id], w.unshared[id] = differs, differs
+		w.changed[tool.id], w.unshared[tool.id] = differs, differs
 	}
 }
 
 // Share trades verdicts with the other replicas until ctx ends. While the store
 // is down, each replica goes by what it knew and what it sees itself.
-func (w *Watch) Share(ctx context.Context, shared Shared) {
-	ticker := time.NewTicker(SharePeriod)
+func (w *Watch) Share(ctx context.Context, shared store.Sets) {
+	ticker := time.NewTicker(sharePeriod)
 	defer ticker.Stop()
 	for {
 		w.share(ctx, shared)
@@ -116,7 +110,7 @@ func (w *Watch) Share(ctx context.Context, shared Shared) {
 	}
 }
 
-func (w *Watch) share(ctx context.Context, shared Shared) {
+func (w *Watch) share(ctx context.Context, shared store.Sets) {
 	w.mu.RLock()
 	sent := maps.Clone(w.unshared)
 	w.mu.RUnlock()
@@ -128,7 +122,7 @@ func (w *Watch) share(ctx context.Context, shared Shared) {
 			remove = append(remove, id)
 		}
 	}
-	members, err := shared.SyncSet(ctx, w.name, add, remove, shareTTL)
+	members, err := shared.SyncSet(ctx, setName, add, remove, shareTTL)
 	if err != nil {
 		return // The store logs its failures, and the next round sends the same again.
 	}

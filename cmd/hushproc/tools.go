@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/draft"
+	"github.com/hushproc/hushproc/internal/policy"
+	"github.com/hushproc/hushproc/internal/toollock"
+)
+
+type toolsCmd struct {
+	URL     string        `arg:"" help:"The MCP server's own endpoint. The guard rewrites the list, so do not go through it."`
+	Server  string        `default:"default" placeholder:"NAME" help:"The server's name in the policy."`
+	Lock    string        `xor:"output" placeholder:"FILE" help:"Write the tools into this lock file, beside those of other servers."`
+	Check   string        `xor:"output" placeholder:"FILE" help:"Fail if the tools differ from this lock file."`
+	Header  []string      `short:"H" sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send, such as Authorization."`
+	Timeout time.Duration `default:"30s" help:"How long to wait for the server."`
+}
+
+func (c *toolsCmd) Run(ctx context.Context) error {
+	if _, err := policy.Load("--server", []byte(draft.Policy(c.Server, nil))); err != nil {
+		return fmt.Errorf("--server %q is not a name that a policy accepts; use letters, digits and . _ / -", c.Server)
+	}
+	header := http.Header{}
+	for _, line := range c.Header {
+		name, value, found := strings.Cut(line, ":")
+		if !found {
+			return errors.New("write --header 'NAME: VALUE'")
+		}
+		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	definitions, err := draft.List(ctx, c.URL, header)
+	if err != nil {
+		return err
+	}
+	if c.Lock == "" && c.Check == "" {
+		_, err := fmt.Print(draft.Policy(c.Server, definitions))
+		return err
+	}
+	live := toollock.Tools{}
+	for _, definition := range definitions {
+		live.Add(definition)
+	}
+	if c.Check != "" {
+		return c.check(live)
+	}
+	return c.lock(live)
+}
+
+func (c *toolsCmd) check(live toollock.Tools) error {
+	lock, err := toollock.Read(c.Check)
+	if err != nil {
+		return err
+	}
+	locked, listed := lock.Servers[c.Server]
+	if !listed {
+		return fmt.Errorf("%s has no server %q; give --server one of: %s", c.Check, c.Server, strings.Join(lock.ServerNames(), ", "))
+	}
+	if differences := toollock.Differences(locked, live); len(differences) > 0 {
+		fmt.Println(strings.Join(differences, "\n"))
+		return fmt.Errorf("the tools of server %s differ from %s; review them, then accept them with --lock", c.Server, c.Check)
+	}
+	fmt.Printf("%s: the %d tools of server %s are unchanged\n", c.Check, len(live), c.Server)
+	return nil
+}
+
+func (c *toolsCmd) lock(live toollock.Tools) error {
+	lock, err := toollock.Read(c.Lock)
+	if errors.Is(err, fs.ErrNotExist) {
+		lock, err = toollock.New(), nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, difference := range toollock.Differences(lock.Servers[c.Server], live) {
+		fmt.Println(difference)
+	}
+	lock.Servers[c.Server] = live
+	text, err := lock.Marshal()
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(c.Lock, text, 0o644); err != nil {
+		return err
+	}
+	fmt.Printf("%s: locked %d tools of server %s\n", c.Lock, len(live), c.Server)
+	return nil
+}

@@ -1,0 +1,92 @@
+package draft
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/internal/jsonedit"
+)
+
+const (
+	// lastSessionRevision is the newest revision of the protocol that has sessions.
+	lastSessionRevision = "2025-11-25"
+	maxTools            = 10_000
+)
+
+var errTooManyTools = fmt.Errorf("the server lists more than %d tools", maxTools)
+
+// List returns the definitions of a live server's tools, and calls none of
+// them. It asks as clients of both eras would, since a server may word its
+// schemas differently for each; a tool is then listed twice.
+func List(ctx context.Context, endpoint string, header http.Header) ([]jsonedit.Value, error) {
+	if address, err := url.Parse(endpoint); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, errors.New("give the server's MCP endpoint as a full URL, such as http://127.0.0.1:8000/mcp")
+	}
+	client := &http.Client{
+		Transport: withHeader(header),
+		// The header may hold a credential, which is for this host alone.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	streamable := &sdk.StreamableClientTransport{Endpoint: endpoint, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1}
+	newest, err := connect(ctx, streamable, "")
+	if err != nil {
+		legacy, legacyErr := connect(ctx, &sdk.SSEClientTransport{Endpoint: endpoint, HTTPClient: client}, lastSessionRevision)
+		if legacyErr != nil {
+			return nil, fmt.Errorf("no MCP server answers there; check the path, and pass a login with --header: %s", printable(err.Error(), 400))
+		}
+		return listAndClose(ctx, legacy)
+	}
+	definitions, err := listAndClose(ctx, newest)
+	if err != nil || newest.InitializeResult().ProtocolVersion <= lastSessionRevision {
+		return definitions, err
+	}
+	older, err := connect(ctx, streamable, lastSessionRevision)
+	if err != nil {
+		return definitions, ctx.Err() // The server speaks only the newer era.
+	}
+	more, err := listAndClose(ctx, older)
+	return append(definitions, more...), err
+}
+
+func connect(ctx context.Context, transport sdk.Transport, revision string) (*sdk.ClientSession, error) {
+	client := sdk.NewClient(&sdk.Implementation{Name: "hushproc-tools", Version: "1"}, nil)
+	return client.Connect(ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: revision})
+}
+
+func listAndClose(ctx context.Context, session *sdk.ClientSession) ([]jsonedit.Value, error) {
+	defer session.Close()
+	var definitions []jsonedit.Value
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, fmt.Errorf("the server did not list its tools: %s", printable(err.Error(), 400))
+		}
+		if len(definitions) == maxTools {
+			return nil, errTooManyTools
+		}
+		text, err := json.Marshal(tool)
+		if err != nil {
+			return nil, err
+		}
+		doc, err := jsonedit.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("the definition of tool %q: %w", tool.Name, err)
+		}
+		definitions = append(definitions, doc.Root())
+	}
+	return definitions, nil
+}
+
+type withHeader http.Header
+
+func (h withHeader) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	maps.Copy(request.Header, h)
+	return http.DefaultTransport.RoundTrip(request)
+}
