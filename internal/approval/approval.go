@@ -16,6 +16,7 @@ import (
 	"github.com/hushproc/hushproc/internal/audit"
 	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/keyring"
+	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/store"
 )
 
@@ -86,26 +87,13 @@ type Outcome struct {
 	ExpiresAt time.Time
 }
 
-// Settings are the parts of the policy that apply here.
-type Settings struct {
-	// Policy is its digest, for audit events.
-	Policy     string
-	ConsoleURL string
-	// MaxPending is how many requests may wait for one person.
-	MaxPending int
-	// HistoryTTL is how long a finished request is shown.
-	HistoryTTL time.Duration
-	// Webhook is told of each new request, unless it is empty.
-	Webhook string
-}
-
 // Options are what a Service is made of.
 type Options struct {
 	Store store.Ledgers
 	Keys  *keyring.Holder
-	// Settings returns those of the current policy.
-	Settings func() Settings
-	Audit    audit.Recorder
+	// Policy returns the current policy, whose console section applies here.
+	Policy func() *policy.Policy
+	Audit  audit.Recorder
 	// Webhooks may be nil.
 	Webhooks *Webhooks
 }

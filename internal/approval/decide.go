@@ -55,7 +55,7 @@ func (s *Service) decide(ctx context.Context, owner identity.Pseudonym, id strin
 		s.options.Audit.Record(&audit.Event{
 			Time: time.Now(), TraceID: request.TraceID, Direction: audit.Input, Server: request.Server,
 			Method: "tools/call", Tool: request.MaskedTool, User: owner, Mode: "enforce", Outcome: outcome,
-			RequestID: id, Policy: s.options.Settings().Policy, Duration: time.Since(start),
+			RequestID: id, Policy: s.options.Policy().Digest, Duration: time.Since(start),
 		})
 	}
 	return request, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/hushproc/hushproc/internal/audit"
 	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/keyring"
+	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/store"
 )
 
@@ -71,8 +72,8 @@ func newFixture(t *testing.T, webhooks *approval.Webhooks) *fixture {
 	f.setKeys("old", "old="+keyring.NewSecret())
 	f.alice = identity.Person(f.keys.Load(), "https://idp.example", "alice")
 	f.bob = identity.Person(f.keys.Load(), "https://idp.example", "bob")
-	f.Service = approval.New(approval.Options{Store: f.store, Keys: f.keys, Audit: f, Webhooks: webhooks, Settings: func() approval.Settings {
-		return approval.Settings{ConsoleURL: "https://guard.example", MaxPending: maxPending, HistoryTTL: historyTTL, Webhook: f.webhook}
+	f.Service = approval.New(approval.Options{Store: f.store, Keys: f.keys, Audit: f, Webhooks: webhooks, Policy: func() *policy.Policy {
+		return &policy.Policy{Console: policy.Console{URL: "https://guard.example", MaxPending: maxPending, HistoryTTL: historyTTL, Webhook: f.webhook}}
 	}})
 	return f
 }

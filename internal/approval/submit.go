@@ -51,7 +51,7 @@ type submission struct {
 }
 
 func (b *submission) run(ctx context.Context) (Outcome, error) {
-	settings := b.service.options.Settings()
+	settings := &b.service.options.Policy().Console
 	newID := strings.ToLower(rand.Text())
 	outcome, err := update(ctx, b.service, b.call.Owner.Pseudonym, func(l *ledger) Outcome {
 		if outcome, found := b.resume(l); found {

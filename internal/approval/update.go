@@ -32,7 +32,7 @@ var errContended = errors.New("too many changes to one person's requests at once
 // been reported as finished can then never be claimed by a slower writer.
 func update[Result any](ctx context.Context, s *Service, owner identity.Pseudonym, change func(*ledger) Result) (Result, error) {
 	var none Result
-	ring, historyTTL := s.options.Keys.Load(), s.options.Settings().HistoryTTL
+	ring, historyTTL := s.options.Keys.Load(), s.options.Policy().Console.HistoryTTL
 	// Under a key that never rotates, dropping an old key resets no limit.
 	lasting := ring.Lasting()
 	for attempt := range maxAttempts {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/policy"
 )
 
 const (
@@ -94,10 +95,10 @@ type noticeData struct {
 	ExpiresAt  time.Time          `json:"expires_at"`
 }
 
-func (w *Webhooks) announce(settings Settings, call *Call, made Outcome) {
+func (w *Webhooks) announce(settings *policy.Console, call *Call, made Outcome) {
 	news := notice{Type: "request.created", Timestamp: made.ExpiresAt.Add(-call.TTL), Data: noticeData{
 		RequestID: made.RequestID, Issuer: call.Owner.Issuer, Name: call.Owner.Name, User: call.Owner.Pseudonym,
-		Server: call.Server, Tool: call.maskedTool(), ConfirmURL: ConfirmURL(settings.ConsoleURL, made.RequestID), ExpiresAt: made.ExpiresAt,
+		Server: call.Server, Tool: call.maskedTool(), ConfirmURL: ConfirmURL(settings.URL, made.RequestID), ExpiresAt: made.ExpiresAt,
 	}}
 	select {
 	case w.slots <- struct{}{}:

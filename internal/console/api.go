@@ -1,0 +1,173 @@
+package console
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+
+	"github.com/hushproc/hushproc/internal/approval"
+	"github.com/hushproc/hushproc/internal/jsonedit"
+	"github.com/hushproc/hushproc/internal/vault"
+)
+
+// maxWordsBody leaves room for a text in which every byte is escaped.
+const maxWordsBody = 6*vault.MaxValueSize + 1<<10
+
+type apiRequest struct {
+	ID     string         `json:"id"`
+	State  approval.State `json:"state"`
+	Server string         `json:"server"`
+	Tool   string         `json:"tool"`
+	// Summary has its invisible characters spelt out, as a host will show it.
+	Summary    string          `json:"summary"`
+	Arguments  json.RawMessage `json:"arguments"`
+	CreatedAt  time.Time       `json:"created_at"`
+	ExpiresAt  time.Time       `json:"expires_at"`
+	ConfirmURL string          `json:"confirm_url"`
+}
+
+type apiList struct {
+	Requests []apiRequest `json:"requests"`
+}
+
+type apiError struct {
+	Code    string         `json:"code"`
+	Message string         `json:"message"`
+	State   approval.State `json:"state,omitempty"`
+}
+
+// api admits a host application that holds a person's token for the console.
+func api(serve func(*visit)) func(*visit) {
+	return func(v *visit) {
+		scheme, token, _ := strings.Cut(v.r.Header.Get("Authorization"), " ")
+		if !strings.EqualFold(scheme, "Bearer") {
+			v.refuseToken(errors.New("send a bearer token in the Authorization header"))
+			return
+		}
+		provider := v.provider()
+		if provider == nil {
+			reply(v, http.StatusServiceUnavailable, apiError{Code: "provider_unavailable", Message: "the identity provider cannot be reached; try again"})
+			return
+		}
+		var err error
+		if v.person, err = v.bearer(provider, strings.TrimSpace(token)); err != nil {
+			v.refuseToken(err)
+			return
+		}
+		serve(v)
+	}
+}
+
+// bearer returns the person whose token this is. Its errors are safe to show.
+func (v *visit) bearer(provider *oidc.Provider, raw string) (*person, error) {
+	token, err := v.verify(provider, raw)
+	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
+		return nil, errors.New("the token has expired")
+	}
+	// With a second audience, it could be the token that MCP servers are sent.
+	if settings := &v.policy.Console; err != nil || len(token.Audience) != 1 {
+		return nil, fmt.Errorf("the token must be a JWT signed by %s, with %s as its only audience", settings.Issuer, settings.ClientID)
+	}
+	return v.personOf(token)
+}
+
+func (v *visit) refuseToken(reason error) {
+	v.w.Header().Set("WWW-Authenticate", `Bearer realm="hushproc"`)
+	reply(v, http.StatusUnauthorized, apiError{Code: "invalid_token", Message: reason.Error()})
+}
+
+func (v *visit) listRequests() {
+	requests, err := v.Approvals.List(v.r.Context(), v.owner())
+	if err != nil {
+		v.replyStoreDown(err)
+		return
+	}
+	list := apiList{Requests: make([]apiRequest, len(requests))}
+	for i := range requests {
+		list.Requests[i] = v.forAPI(&requests[i])
+	}
+	reply(v, http.StatusOK, list)
+}
+
+func decideByAPI(decide decision) func(*visit) {
+	return func(v *visit) {
+		request, err := decide(v.r.Context(), v.owner(), v.r.PathValue("id"))
+		switch {
+		case errors.Is(err, approval.ErrNotFound):
+			reply(v, http.StatusNotFound, apiError{Code: "not_found", Message: err.Error()})
+		case errors.Is(err, approval.ErrFinished):
+			reply(v, http.StatusConflict, apiError{Code: "finished", Message: err.Error(), State: request.State})
+		case err != nil:
+			v.replyStoreDown(err)
+		default:
+			reply(v, http.StatusOK, v.forAPI(&request))
+		}
+	}
+}
+
+func (v *visit) recordWords() {
+	tooLarge := apiError{Code: "too_large", Message: fmt.Sprintf("the text may have at most %d bytes", vault.MaxValueSize)}
+	body, err := io.ReadAll(http.MaxBytesReader(v.w, v.r.Body, maxWordsBody))
+	if _, overflowed := errors.AsType[*http.MaxBytesError](err); overflowed {
+		reply(v, http.StatusRequestEntityTooLarge, tooLarge)
+		return
+	}
+	var text string
+	if err == nil {
+		text, err = textOf(body)
+	}
+	if err != nil {
+		reply(v, http.StatusBadRequest, apiError{Code: "malformed", Message: `the body must be {"text": "what the person typed"}: ` + err.Error()})
+		return
+	}
+	if len(text) > vault.MaxValueSize {
+		reply(v, http.StatusRequestEntityTooLarge, tooLarge)
+		return
+	}
+	if err := v.Vault.AddWords(v.r.Context(), v.owner(), text, v.policy.Console.WordsTTL); err != nil {
+		v.replyStoreDown(err)
+		return
+	}
+	v.w.WriteHeader(http.StatusNoContent)
+}
+
+func textOf(body []byte) (string, error) {
+	doc, err := jsonedit.Parse(body)
+	if err != nil {
+		return "", err
+	}
+	defer doc.Release()
+	text := doc.Root().Get("text")
+	if text.Kind() != jsonedit.String {
+		return "", errors.New("text is missing, or not a string")
+	}
+	return string(text.Text()), nil
+}
+
+func (v *visit) forAPI(request *approval.Request) apiRequest {
+	return apiRequest{
+		ID: request.ID, State: request.State, Server: request.Server, Tool: request.Tool,
+		Summary: reveal(request.Summary).String(), Arguments: request.Arguments,
+		CreatedAt: request.CreatedAt, ExpiresAt: request.ExpiresAt,
+		ConfirmURL: approval.ConfirmURL(v.policy.Console.URL, request.ID),
+	}
+}
+
+func (v *visit) replyStoreDown(err error) {
+	v.logStoreDown(err)
+	reply(v, http.StatusServiceUnavailable, apiError{Code: "store_unavailable", Message: "the store cannot be reached; try again"})
+}
+
+func reply[Body apiRequest | apiList | apiError](v *visit, status int, body Body) {
+	v.w.Header().Set("Content-Type", "application/json")
+	v.w.WriteHeader(status)
+	if err := json.NewEncoder(v.w).Encode(body); err != nil {
+		v.Log.Debug("a reply of the console's API was cut short")
+	}
+}

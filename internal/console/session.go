@@ -1,0 +1,137 @@
+package console
+
+import (
+	"crypto/subtle"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/keyring"
+)
+
+const (
+	cookiePurpose keyring.Purpose = "console cookie"
+	sessionCookie                 = "hushproc_session"
+	maxFormBytes                  = 4 << 10
+)
+
+// A person is somebody whom the provider vouches for. A session holds one.
+type person struct {
+	// Name is the value of the policy's identity claim.
+	Name    string `json:"name"`
+	Display string `json:"display"`
+	// Groups has only those that made an operator at sign-in: all might not fit a cookie.
+	Groups []string `json:"groups,omitempty"`
+	// CSRF is the session's secret, which each form repeats.
+	CSRF string `json:"csrf"`
+}
+
+func (v *visit) owner() identity.Pseudonym {
+	return identity.Person(v.ring, v.policy.Console.Issuer, v.person.Name).Pseudonym
+}
+
+func (v *visit) isOperator() bool {
+	return v.person != nil && (slices.Contains(v.policy.Console.Operators, v.person.Name) || len(v.operatorGroups(v.person.Groups)) > 0)
+}
+
+func (v *visit) operatorGroups(groups []string) []string {
+	return slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
+		return !slices.Contains(v.policy.Console.OperatorGroups, group)
+	})
+}
+
+// page admits a signed-in person, and sends anybody else to sign in.
+func page(show func(*visit)) func(*visit) {
+	return func(v *visit) {
+		if v.person = readCookie[person](v, sessionCookie); v.person == nil {
+			v.redirect("/login?next=" + url.QueryEscape(v.r.URL.Path))
+			return
+		}
+		show(v)
+	}
+}
+
+// form admits a post that a signed-in person made on one of our own pages.
+func form(act func(*visit)) func(*visit) {
+	crossOrigin := http.NewCrossOriginProtection()
+	return func(v *visit) {
+		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
+		v.person = readCookie[person](v, sessionCookie)
+		switch {
+		case v.person == nil:
+			v.showNotice(http.StatusForbidden, "You are not signed in", "Nothing was changed. Sign in and try again.")
+		case crossOrigin.Check(v.r) != nil, subtle.ConstantTimeCompare([]byte(v.r.PostFormValue("csrf")), []byte(v.person.CSRF)) != 1:
+			v.showNotice(http.StatusForbidden, "That did not come from this page", "Nothing was changed. Open your requests and try again.")
+		default:
+			act(v)
+		}
+	}
+}
+
+func (v *visit) signOut() {
+	v.sendCookie(sessionCookie, "", -1)
+	v.redirect("/signed-out")
+}
+
+func (v *visit) showSignedOut() {
+	v.showNotice(http.StatusOK, "You are signed out", "Requests that you have not confirmed will expire by themselves.")
+}
+
+type cookieContent[Value any] struct {
+	Value   *Value    `json:"value"`
+	Expires time.Time `json:"expires"`
+}
+
+func writeCookie[Value any](v *visit, name string, value *Value, life time.Duration) {
+	plain, err := json.Marshal(cookieContent[Value]{Value: value, Expires: time.Now().Add(life)})
+	if err != nil {
+		panic("console: a cookie of strings did not encode")
+	}
+	sealed := v.ring.Seal(cookiePurpose, plain, v.cookieBinding(name)...)
+	v.sendCookie(name, base64.RawURLEncoding.EncodeToString(sealed), int(life.Seconds()))
+}
+
+// readCookie returns nil unless the cookie is there, genuine and in date.
+func readCookie[Value any](v *visit, name string) *Value {
+	cookie, err := v.r.Cookie(v.cookieName(name))
+	if err != nil {
+		return nil
+	}
+	sealed, err := base64.RawURLEncoding.DecodeString(cookie.Value)
+	if err != nil {
+		return nil
+	}
+	plain, err := v.ring.Open(cookiePurpose, sealed, v.cookieBinding(name)...)
+	var content cookieContent[Value]
+	if err != nil || json.Unmarshal(plain, &content) != nil || time.Now().After(content.Expires) {
+		return nil
+	}
+	return content.Value
+}
+
+// cookieBinding ends every session when the policy changes what a name means.
+func (v *visit) cookieBinding(name string) []string {
+	return []string{name, v.policy.Console.Issuer, v.policy.Console.ClientID, v.nameClaim()}
+}
+
+func (v *visit) sendCookie(name, value string, maxAge int) {
+	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // Secure whenever console.url is.
+		Name: v.cookieName(name), Value: value, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, Secure: v.isHTTPS(), SameSite: http.SameSiteLaxMode,
+	})
+}
+
+// cookieName adds the prefix that keeps a sibling domain from planting the cookie.
+func (v *visit) cookieName(name string) string {
+	if v.isHTTPS() {
+		return "__Host-" + name
+	}
+	return name
+}
+
+func (v *visit) isHTTPS() bool { return strings.HasPrefix(v.policy.Console.URL, "https:") }
