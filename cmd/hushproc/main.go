@@ -17,6 +17,7 @@ import (
 type verbs struct {
 	Check       checkCmd       `cmd:"" help:"Check a policy file, or print the rules that apply to a tool."`
 	Tools       toolsCmd       `cmd:"" help:"Draft a policy from a live server's tools, or lock them."`
+	Canary      canaryCmd      `cmd:"" help:"Make a code to plant in a user's data; it raises an alarm in anybody else's traffic."`
 	Healthcheck healthcheckCmd `cmd:"" help:"Exit with 0 if a running guard is ready."`
 	Version     versionCmd     `cmd:"" help:"Print the version."`
 }

@@ -122,7 +122,7 @@ const joiners = ".-_@+/\\=&%#?~"
 func startsWord(before, rest string) bool {
 	first, previous := firstRune(rest), lastRune(before)
 	if isWordChar(previous) {
-		return isHangul(previous) != isHangul(first) && !(unicode.IsDigit(previous) && isHangul(first))
+		return isHangul(previous) != isHangul(first) && !unicode.IsDigit(previous)
 	}
 	outer := lastRune(strings.TrimRight(before, joiners+"',:"))
 	switch {
