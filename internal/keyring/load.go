@@ -85,7 +85,7 @@ func Setting(getenv func(string) string, name string) (string, error) {
 	if value != "" {
 		return "", fmt.Errorf("%s and %[1]s%s are both set: keep one", name, FileSuffix)
 	}
-	data, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
+	data, err := os.ReadFile(path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		// The path is left out, as a key may have been put in its place.
 		return "", fmt.Errorf("%s%s names a file that cannot be read: %w", name, FileSuffix, pathErr.Err)

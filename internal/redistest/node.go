@@ -65,7 +65,7 @@ func (n *Node) Restart(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("install redis-server with `make redis`, or set REDIS_SERVER: %w", err)
 	}
-	command := exec.CommandContext(context.WithoutCancel(ctx), binary, n.arguments...) //nolint:gosec // The developer names the binary.
+	command := exec.CommandContext(context.WithoutCancel(ctx), binary, n.arguments...)
 	command.SysProcAttr = dieWithParent()
 	if err := command.Start(); err != nil {
 		return err
@@ -167,7 +167,7 @@ func (r *Redis) configure(ctx context.Context, lines, flags []string) (*Node, er
 // nothing takes a killed node's port before it restarts.
 func freePort(ctx context.Context) int {
 	const first, count = 10000, 10000
-	port := first + rand.IntN(count) //nolint:gosec // It only spreads tests apart.
+	port := first + rand.IntN(count)
 	for ; port < first+2*count; port++ {
 		if listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
 			_ = listener.Close()

@@ -29,7 +29,7 @@ type Redis struct {
 	options Options
 
 	// life ends at Close, and with it the background work.
-	life       context.Context //nolint:containedctx // It is the store's own lifetime.
+	life       context.Context
 	end        context.CancelFunc
 	background sync.WaitGroup
 

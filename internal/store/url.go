@@ -148,7 +148,7 @@ func splitPath(path, topology string) (master string, database int, err error) {
 func tlsConfig(query url.Values) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: query.Get("server_name")}
 	if path := query.Get("ca_file"); path != "" {
-		authorities, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
+		authorities, err := os.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("the Redis URL's ca_file: %w", err)
 		}
