@@ -18,6 +18,10 @@ type verbs struct {
 	Check       checkCmd       `cmd:"" help:"Check a policy file, or print the rules that apply to a tool."`
 	Tools       toolsCmd       `cmd:"" help:"Draft a policy from a live server's tools, or lock them."`
 	Canary      canaryCmd      `cmd:"" help:"Make a code to plant in a user's data; it raises an alarm in anybody else's traffic."`
+	Keygen      keygenCmd      `cmd:"" help:"Print new keys."`
+	Stats       statsCmd       `cmd:"" help:"Print the audit counters from Redis."`
+	Trace       traceCmd       `cmd:"" help:"Print the tokens or the pseudonym to search the audit log for."`
+	Forget      forgetCmd      `cmd:"" help:"Delete all that is stored for a user."`
 	Healthcheck healthcheckCmd `cmd:"" help:"Exit with 0 if a running guard is ready."`
 	Version     versionCmd     `cmd:"" help:"Print the version."`
 }

@@ -154,15 +154,6 @@ func (v *Vault) Fetch(ctx context.Context, owner identity.Pseudonym, placeholder
 	return items, nil
 }
 
-// Forget deletes all that is stored for an owner, approvals included, and
-// reports whether there was anything.
-func (v *Vault) Forget(ctx context.Context, owner identity.Pseudonym) (bool, error) {
-	if owner == "" {
-		return false, ErrNoOwner
-	}
-	return v.store.Forget(ctx, string(owner))
-}
-
 // A sealedShelf binds each entry to its kind, its owner and its id, so an entry
 // that is copied elsewhere in the store does not open.
 type sealedShelf struct {
