@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"math/big"
 	"reflect"
 	"regexp"
@@ -25,6 +26,8 @@ type scalarForm struct {
 	jsonTypes []string
 }
 
+const sizeForm = "a size such as 512KiB or 16MiB"
+
 var scalarForms = map[reflect.Type]scalarForm{
 	reflect.TypeFor[string]():        {want: "text", jsonTypes: []string{"string", "number"}},
 	reflect.TypeFor[Mode]():          {want: "a mode", choices: []string{string(Enforce), string(Shadow)}},
@@ -32,7 +35,7 @@ var scalarForms = map[reflect.Type]scalarForm{
 	reflect.TypeFor[bool]():          formOf(parseBool, "true or false", "boolean"),
 	reflect.TypeFor[int]():           formOf(parseCount, "a whole number above 0, such as 10000", "integer"),
 	reflect.TypeFor[time.Duration](): formOf(parseDuration, "a duration in s, m or h, such as 90s, 10m or 24h", "string"),
-	reflect.TypeFor[Size]():          formOf(parseSize, "a size such as 512KiB or 16MiB", "string", "integer"),
+	reflect.TypeFor[Size]():          formOf(parseSize, sizeForm, "string", "integer"),
 	reflect.TypeFor[*big.Rat]():      formOf(parseDecimal, "a number such as 1000 or 0.01, with no commas or currency", "number", "string"),
 }
 
@@ -127,6 +130,16 @@ func parseDecimal(text string) (*big.Rat, bool) {
 		return nil, false
 	}
 	return new(big.Rat).SetString(strings.ReplaceAll(text, "_", ""))
+}
+
+// UnmarshalText reads a size as the file writes it, such as 16MiB.
+func (s *Size) UnmarshalText(text []byte) error {
+	size, ok := parseSize(strings.ToLower(string(text)))
+	if !ok {
+		return errors.New("write " + sizeForm)
+	}
+	*s = size
+	return nil
 }
 
 func parseSize(text string) (Size, bool) {

@@ -52,8 +52,6 @@ type compiler struct {
 	file     *config.File
 	policy   *Policy
 	problems []config.Problem
-	// types are those that the file's rules may name.
-	types []*detectors.TypeInfo
 }
 
 func (c *compiler) fail(line int, format string, args ...any) {
@@ -123,7 +121,8 @@ func (c *compiler) survey() {
 	}
 	for _, server := range c.policy.Servers {
 		for _, tool := range variants[server.Name] {
-			server.stricter = server.stricter || isStricter(tool, server.base, c.types)
+			server.stricter = server.stricter || isStricter(tool, server.base, c.policy.Types)
+			server.enforcesTool = server.enforcesTool || tool.Mode == Enforce
 			c.checkMerged(tool)
 			for _, rule := range tool.Restore {
 				for _, typ := range rule.Types {

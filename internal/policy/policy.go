@@ -29,9 +29,11 @@ const DefaultServer = "default"
 // A Policy is a whole policy file, with every default filled in.
 type Policy struct {
 	// Digest is the start of the file's SHA-256, in hex.
-	Digest         string
-	Mode           Mode
-	Detector       *detectors.Detector
+	Digest   string
+	Mode     Mode
+	Detector *detectors.Detector
+	// Types are those that can be found, with [Link] first.
+	Types          []*detectors.TypeInfo
 	MaxMessageSize int
 	Identity       Identity
 	TokensPerUser  bool

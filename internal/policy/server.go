@@ -22,11 +22,12 @@ type Server struct {
 	// layers are in the order in which they apply.
 	layers []layer
 	// globs are the positions of the layers that are globs.
-	globs      []uint32
-	base       *Tool
-	named      map[string]*Tool
-	restorable map[detectors.Type]bool
-	stricter   bool
+	globs        []uint32
+	base         *Tool
+	named        map[string]*Tool
+	restorable   map[detectors.Type]bool
+	stricter     bool
+	enforcesTool bool
 
 	mu     sync.RWMutex
 	merges map[string]*Tool
@@ -84,6 +85,9 @@ func (s *Server) Tool(name string) *Tool {
 	}
 	return tool
 }
+
+// AllShadow reports whether nothing is enforced, for any tool or other message.
+func (s *Server) AllShadow() bool { return s.Mode == Shadow && !s.enforcesTool }
 
 // HasStricterTool reports whether some tool's results are guarded more strictly
 // than [Server.Base] would guard them.

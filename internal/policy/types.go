@@ -22,7 +22,7 @@ func (c *compiler) detector() {
 	for _, entry := range entries {
 		rules = append(rules, c.rule(entry))
 	}
-	c.types = []*detectors.TypeInfo{Link}
+	c.policy.Types = []*detectors.TypeInfo{Link}
 	for c.policy.Detector == nil {
 		detector, err := detectors.New(packs, rules)
 		if err == nil {
@@ -37,7 +37,7 @@ func (c *compiler) detector() {
 		}
 		c.fail(lineOf(mistake, entries[i]), "rule %s, %s: %s", mistake.Type, mistake.Part, mistake.Problem)
 		// The name stays known, so that its uses are not reported too.
-		c.types = append(c.types, &detectors.TypeInfo{Type: mistake.Type, Kind: detectors.PII})
+		c.policy.Types = append(c.policy.Types, &detectors.TypeInfo{Type: mistake.Type, Kind: detectors.PII})
 		rules, entries = slices.Delete(rules, i, i+1), slices.Delete(entries, i, i+1)
 	}
 	for _, builtIn := range detectors.Types() {
@@ -50,7 +50,7 @@ func (c *compiler) detector() {
 
 func (c *compiler) addType(typ detectors.Type) {
 	if info, on := c.policy.Detector.Info(typ); on {
-		c.types = append(c.types, info)
+		c.policy.Types = append(c.policy.Types, info)
 	}
 }
 
@@ -104,8 +104,8 @@ func lineOf(mistake *detectors.RuleError, entry config.Entry[config.Rule]) int {
 }
 
 func (c *compiler) info(typ detectors.Type) *detectors.TypeInfo {
-	if i := slices.IndexFunc(c.types, func(info *detectors.TypeInfo) bool { return info.Type == typ }); i >= 0 {
-		return c.types[i]
+	if i := slices.IndexFunc(c.policy.Types, func(info *detectors.TypeInfo) bool { return info.Type == typ }); i >= 0 {
+		return c.policy.Types[i]
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func (c *compiler) typeNamed(name string, line int, alternatives ...string) *det
 			return nil
 		}
 	}
-	for _, info := range c.types {
+	for _, info := range c.policy.Types {
 		choices = append(choices, string(info.Type))
 	}
 	if slices.Contains(classes, string(typ)) {
