@@ -22,6 +22,8 @@ type verbs struct {
 	Stats       statsCmd       `cmd:"" help:"Print the audit counters from Redis."`
 	Trace       traceCmd       `cmd:"" help:"Print the tokens or the pseudonym to search the audit log for."`
 	Forget      forgetCmd      `cmd:"" help:"Delete all that is stored for a user."`
+	Doctor      doctorCmd      `cmd:"" help:"Probe a route from outside, and say whether it is guarded."`
+	Suggest     suggestCmd     `cmd:"" help:"Turn what serve --learn has seen into commented policy lines."`
 	Healthcheck healthcheckCmd `cmd:"" help:"Exit with 0 if a running guard is ready."`
 	Version     versionCmd     `cmd:"" help:"Print the version."`
 }

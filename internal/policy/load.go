@@ -66,10 +66,10 @@ var serverNameSyntax = regexp.MustCompile(`^[A-Za-z0-9][\w./-]{0,62}$`)
 
 func (c *compiler) servers() {
 	listed, top := c.file.Servers, c.layers(c.file.Layer)
-	if len(listed) == 0 {
-		listed = config.Map[config.Server]{{Name: DefaultServer}}
-	} else {
+	if c.policy.ListsServers = len(listed) > 0; c.policy.ListsServers {
 		c.refuseRestore(top)
+	} else {
+		listed = config.Map[config.Server]{{Name: DefaultServer}}
 	}
 	routeLines := map[string]int{}
 	for _, entry := range listed {
@@ -123,6 +123,7 @@ func (c *compiler) survey() {
 		for _, tool := range variants[server.Name] {
 			server.stricter = server.stricter || isStricter(tool, server.base, c.policy.Types)
 			server.enforcesTool = server.enforcesTool || tool.Mode == Enforce
+			server.needsName = server.needsName || len(tool.Bind)+len(tool.FromUser) > 0 || tool.Approval != nil
 			c.checkMerged(tool)
 			for _, rule := range tool.Restore {
 				for _, typ := range rule.Types {

@@ -42,6 +42,8 @@ type Policy struct {
 	Console        Console
 	// Servers are in the file's order.
 	Servers []*Server
+	// ListsServers says that the file has servers, under which restore rules then belong.
+	ListsServers bool
 	// Warnings are about rules that work, but likely not as meant.
 	Warnings []config.Problem
 

@@ -28,6 +28,7 @@ type Server struct {
 	restorable   map[detectors.Type]bool
 	stricter     bool
 	enforcesTool bool
+	needsName    bool
 
 	mu     sync.RWMutex
 	merges map[string]*Tool
@@ -88,6 +89,9 @@ func (s *Server) Tool(name string) *Tool {
 
 // AllShadow reports whether nothing is enforced, for any tool or other message.
 func (s *Server) AllShadow() bool { return s.Mode == Shadow && !s.enforcesTool }
+
+// NeedsName reports whether some tool serves only a named person.
+func (s *Server) NeedsName() bool { return s.needsName }
 
 // HasStricterTool reports whether some tool's results are guarded more strictly
 // than [Server.Base] would guard them.
