@@ -34,7 +34,7 @@ func (client) IsScopeAllowed(string) bool           { return false }
 func (client) IDTokenUserinfoClaimsAssertion() bool { return true }
 func (client) ClockSkew() time.Duration             { return 0 }
 
-func (client) RestrictAdditionalIdTokenScopes() func([]string) []string { //nolint:revive // The library's spelling.
+func (client) RestrictAdditionalIdTokenScopes() func([]string) []string {
 	return everyScope
 }
 

@@ -65,7 +65,7 @@ func update[Result any](ctx context.Context, s *Service, owner identity.Pseudony
 		if swapped {
 			return result, nil
 		}
-		backoff := rand.N(min(maxBackoff, time.Duration(attempt+1)*2*time.Millisecond)) //nolint:gosec // Only jitter.
+		backoff := rand.N(min(maxBackoff, time.Duration(attempt+1)*2*time.Millisecond))
 		if err := sleep(ctx, backoff); err != nil {
 			return none, err
 		}

@@ -41,7 +41,7 @@ type Webhooks struct {
 	// A delivery holds a slot, and ends when the lifetime does.
 	slots      chan struct{}
 	deliveries sync.WaitGroup
-	lifetime   context.Context //nolint:containedctx // Deliveries outlive the calls that cause them.
+	lifetime   context.Context
 	stop       context.CancelFunc
 }
 

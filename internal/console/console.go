@@ -23,8 +23,8 @@ import (
 // No page has a script, and none may be framed under another site's button.
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
 
-//go:embed static templates
-var files embed.FS
+//go:embed static
+var staticFiles embed.FS
 
 // Options are what the console is made of.
 type Options struct {
@@ -49,7 +49,7 @@ type console struct {
 // somebody signs in or calls the API.
 func New(options Options) http.Handler {
 	c := &console{Options: options, routes: http.NewServeMux()}
-	c.routes.Handle("GET /static/{file}", http.FileServerFS(files))
+	c.routes.Handle("GET /static/{file}", http.FileServerFS(staticFiles))
 
 	c.handle("GET /login", (*visit).startSignIn)
 	c.handle("GET /callback", (*visit).finishSignIn)

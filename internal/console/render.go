@@ -2,11 +2,15 @@ package console
 
 import (
 	"bytes"
+	"embed"
 	"html/template"
 	"net/http"
 )
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"reveal": reveal}).ParseFS(files, "templates/*.html"))
+//go:embed templates
+var templateFiles embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"reveal": reveal}).ParseFS(templateFiles, "templates/*.html"))
 
 // A frame is what every page shows around its content.
 type frame struct {

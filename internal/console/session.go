@@ -120,7 +120,7 @@ func (v *visit) cookieBinding(name string) []string {
 }
 
 func (v *visit) sendCookie(name, value string, maxAge int) {
-	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // Secure whenever console.url is.
+	http.SetCookie(v.w, &http.Cookie{
 		Name: v.cookieName(name), Value: value, Path: "/", MaxAge: maxAge,
 		HttpOnly: true, Secure: v.isHTTPS(), SameSite: http.SameSiteLaxMode,
 	})
