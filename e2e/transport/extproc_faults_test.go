@@ -1,0 +1,110 @@
+package transport
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+	"github.com/hushproc/hushproc/extproc"
+)
+
+// With failure_mode_allow, a processor that merely ended its stream would open the route.
+func TestExtprocFaultsPassNothingUnread(t *testing.T) {
+	t.Parallel()
+	for _, mode := range bodyModes {
+		t.Run(string(mode), func(t *testing.T) {
+			t.Parallel()
+			s, p := shoutingSite(t, stack.Options{RequestMode: mode, ResponseMode: mode, Edit: func(config *stack.Config) {
+				config.Filter["failure_mode_allow"] = true
+			}})
+			bystander := startUpload(t, s.mount(answer(http.StatusOK, jsonType, "fine")).url, "begun before")
+
+			for _, fault := range []string{"!fail", "!panic"} {
+				t.Run(fault+" in a request", func(t *testing.T) {
+					r := s.mount(answer(http.StatusOK, jsonType, "ran"))
+					got := startUpload(t, r.url, "unread "+fault).finish(" unread")
+					if got.status != http.StatusInternalServerError || r.received.Contains("unread") {
+						t.Errorf("got %v, and the upstream:\n%s", got, r.received)
+					}
+				})
+				t.Run(fault+" in a response", func(t *testing.T) {
+					got := get(t, s.mount(answer(http.StatusOK, jsonType, "unread "+fault, " unread")).url)
+					if !got.failed() || strings.Contains(got.body, "unread") {
+						t.Errorf("got %v", got)
+					}
+				})
+				if mode == stack.Buffered {
+					continue
+				}
+				t.Run(fault+" in a stream", func(t *testing.T) {
+					events := newFeed("data: one\n\n")
+					response := openStream(t, newRequest(t, http.MethodGet, s.mount(events.serve).url, nil))
+					response.next()
+					events <- "data: unread " + fault + "\n\n"
+					events <- "data: unread\n\n"
+					close(events)
+					if got := response.rest(); !got.failed() || got.body != "" {
+						t.Errorf("got %v", got)
+					}
+				})
+			}
+
+			wantReply(t, bystander.finish(" the faults"), http.StatusOK, "FINE")
+			if log := p.log.String(); !strings.Contains(log, "(*shout).Body") || strings.Contains(log, "unread") {
+				t.Errorf("want the place of the panic and not its value, got:\n%s", log)
+			}
+			_, err := s.Envoy.WaitAccess(t.Context(), func(access stack.Access) bool { return strings.HasSuffix(access.Details, "told_to_fail") })
+			must(t, err)
+		})
+	}
+}
+
+func TestExtprocDeadlines(t *testing.T) {
+	t.Parallel()
+	s, p := shoutingSite(t, stack.Options{})
+
+	r := s.mount(answer(http.StatusOK, jsonType, "ran"))
+	if got := <-startUpload(t, r.url, "!stall").reply; got.status != http.StatusRequestTimeout {
+		t.Errorf("a stalled request got %v", got)
+	}
+	wantNoRequest(t, r)
+
+	stalled := s.mount(func(w http.ResponseWriter, request *http.Request) {
+		answer(http.StatusOK, jsonType, "!stall", "")(w, request)
+		<-request.Context().Done()
+	})
+	if got := get(t, stalled.url); got.status != http.StatusGatewayTimeout {
+		t.Errorf("a stalled response gave %v", got)
+	}
+	until(t, "both exchanges are closed", func() bool { return p.open.Load() == 0 })
+}
+
+func TestExtprocStopsGracefully(t *testing.T) {
+	t.Parallel()
+	p, address := startShouter(t, "127.0.0.1:0", extproc.Options{Grace: stack.Patience})
+	s := newSite(t, stack.Options{Processors: []string{address}})
+	call := startUpload(t, s.mount(answer(http.StatusOK, jsonType, "done")).url, "begun")
+	must(t, p.seen.WaitFor(t.Context(), "begun"))
+
+	go p.stop()
+	until(t, "Envoy has noticed", func() bool { return !s.Envoy.Healthy(t.Context(), address) })
+	wantReply(t, call.finish(" and ended"), http.StatusOK, "DONE")
+}
+
+func TestExtprocCutsStreamsAfterTheGrace(t *testing.T) {
+	t.Parallel()
+	p, address := startShouter(t, "127.0.0.1:0", extproc.Options{Grace: 10 * time.Millisecond})
+	s := newSite(t, stack.Options{Processors: []string{address}})
+	events := newFeed("data: one\n\n")
+	response := openStream(t, newRequest(t, http.MethodGet, s.mount(events.serve).url, nil))
+	response.next()
+
+	p.stop()
+	events <- "data: unread\n\n"
+	close(events)
+	if got := response.rest(); !got.failed() || got.body != "" {
+		t.Errorf("got %v", got)
+	}
+}
