@@ -1,0 +1,186 @@
+//go:build interop
+
+package interop
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+)
+
+const shopPolicy = `
+tools:
+  send_invoice:
+    input:
+      restore:
+        $.to: [email]
+        $.card_number: [payment_card]
+`
+
+// TestEveryClientAgainstEveryServer runs under a lock of the server's tools, so
+// it also shows that no client's revision makes an unchanged tool look changed.
+func TestEveryClientAgainstEveryServer(t *testing.T) {
+	inProcess := newGoClient()
+	clients := []struct {
+		sdk string
+		client
+		eras []era
+	}{
+		{"typescript-1", startScript(t, node(t, "client.ts", "1")), []era{legacy, session}},
+		{"typescript-2", startScript(t, node(t, "client.ts", "2")), []era{legacy, session, modern}},
+		{"python", startScript(t, python(t, "client.py")), []era{legacy, session, modern}},
+		{"go", inProcess, []era{legacy, session, modern}},
+	}
+	shops := startShops(t)
+	t.Cleanup(inProcess.close)
+	for _, server := range shops {
+		s := stack.Test(t, stack.Options{
+			Upstreams: []stack.Upstream{{Address: server.address}},
+			Guard:     stack.GuardOptions{Policy: shopPolicy, Flags: []string{"--lock", lockTools(t, server)}},
+			// As docs/compatibility.md prescribes.
+			SkipGETResponseHeaders: os.Getenv("ENVOY_VERSION") == "1.39",
+		})
+		for _, c := range clients {
+			for _, era := range c.eras {
+				if era == legacy && !server.legacy {
+					continue
+				}
+				t.Run(fmt.Sprintf("%s client/%s server/%s", c.sdk, server.sdk, era), func(t *testing.T) {
+					connect(t, c, s, era)
+					masked := checkTypedResult(t, c)
+					checkBlockedCall(t, c, masked)
+					checkRestoredCall(t, c, masked)
+					checkProgress(t, c, server)
+				})
+			}
+		}
+	}
+}
+
+func lockTools(t *testing.T, server shop) (file string) {
+	t.Helper()
+	binary, err := stack.GuardBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	file = filepath.Join(t.TempDir(), "hushproc.lock")
+	run(t, binary, "tools", "http://"+server.address+"/mcp", "--lock", file)
+	return file
+}
+
+func connect(t *testing.T, c client, s *stack.Stack, era era) {
+	t.Helper()
+	to := target{URL: s.URL + "/mcp", Era: era, Authorization: "Bearer " + stack.NewKey()}
+	if era == legacy {
+		to.URL = s.URL + "/sse"
+	}
+	c.send(t, command{Connect: &to})
+	got := c.next(t)
+	if got.Error != "" || era == session && got.Connected != string(stack.SessionEra) || era == modern && got.Connected != string(stack.ModernEra) {
+		t.Fatalf("connecting: %+v", got)
+	}
+}
+
+func result(t *testing.T, c client) *mcp.CallToolResult {
+	t.Helper()
+	got := c.next(t)
+	if got.Result == nil {
+		t.Fatalf("want a result, got %+v", got)
+	}
+	return got.Result
+}
+
+// checkTypedResult returns the arguments of send_invoice, as placeholders.
+func checkTypedResult(t *testing.T, c client) map[string]any {
+	t.Helper()
+	c.send(t, command{Call: &call{"get_customer", map[string]any{}}})
+	got := result(t, c)
+	record, _ := got.StructuredContent.(map[string]any)
+	for field, prefix := range map[string]string{
+		"email": "TOKEN:email/", "card_number": "TOKEN:payment_card/", "birth_date": "[REDACTED:", "invoice_url": "ref:",
+	} {
+		if text, _ := record[field].(string); !strings.HasPrefix(text, prefix) {
+			t.Fatalf("%s is %v, want %s…, in %s", field, record[field], prefix, stack.Text(got))
+		}
+	}
+	if record["orders"] != float64(customer.Orders) {
+		t.Errorf("orders is %#v, want the number %d", record["orders"], customer.Orders)
+	}
+	var copied map[string]any
+	if err := json.Unmarshal([]byte(stack.Text(got)), &copied); err != nil || !maps.Equal(copied, record) {
+		t.Errorf("the text block is %s, want a copy of %v", stack.Text(got), record)
+	}
+	return map[string]any{"to": record["email"], "card_number": record["card_number"], "invoice_url": record["invoice_url"]}
+}
+
+func checkBlockedCall(t *testing.T, c client, invoice map[string]any) {
+	t.Helper()
+	arguments := maps.Clone(invoice)
+	arguments["note"] = "ghp" + "_" + "R7kq2VzX9mLw4TbN8cYd1HsJ6fGa3PeU0iOo"
+	c.send(t, command{Call: &call{"send_invoice", arguments}})
+	got := result(t, c)
+	if refusal := stack.RefusalOf(got); !got.IsError || refusal.Code != "blocked" || refusal.ToolRan != "no" {
+		t.Errorf("a call with a secret got %+v: %s", refusal, stack.Text(got))
+	}
+}
+
+func checkRestoredCall(t *testing.T, c client, invoice map[string]any) {
+	t.Helper()
+	c.send(t, command{Call: &call{"send_invoice", invoice}})
+	if got := result(t, c); got.IsError || !strings.HasPrefix(stack.Text(got), "sent") {
+		t.Errorf("a call with placeholders got: %s", stack.Text(got))
+	}
+}
+
+// checkProgress lets the tool finish only once its progress has reached the client.
+func checkProgress(t *testing.T, c client, server shop) {
+	t.Helper()
+	c.send(t, command{Call: &call{"export", map[string]any{"job": "nightly"}}})
+	if got := c.next(t); !strings.HasPrefix(got.Progress, "exporting TOKEN:email/") {
+		t.Fatalf("want masked progress, got %+v", got)
+	}
+	server.signal(t, "/release", "job", "nightly")
+	if got := stack.Text(result(t, c)); got != "exported" {
+		t.Errorf("after its progress, the tool said: %s", got)
+	}
+}
+
+// TestTheOriginalSchemaWouldFail shows that the clients above do validate: each
+// of them turns down a masked result if the tool list has passed unchanged.
+func TestTheOriginalSchemaWouldFail(t *testing.T) {
+	server := startTypeScriptShop(t)
+	s := stack.Test(t, stack.Options{
+		Upstreams: []stack.Upstream{{Address: server.address}},
+		Guard:     stack.GuardOptions{Policy: "mode: shadow"}, SkipGETResponseHeaders: true,
+	})
+	inProcess := newGoClient()
+	t.Cleanup(inProcess.close)
+	clients := []client{startScript(t, node(t, "client.ts", "1")), startScript(t, node(t, "client.ts", "2")), startScript(t, python(t, "client.py")), inProcess}
+	for _, c := range clients {
+		connect(t, c, s, session)
+	}
+	if err := s.Guard.SetPolicy("mode: enforce"); err != nil {
+		t.Fatal(err)
+	}
+	witness := s.Client(t, stack.ClientOptions{})
+	if err := stack.Until(t.Context(), func() bool {
+		got, err := witness.Call(t.Context(), "get_customer", struct{}{})
+		return err == nil && strings.Contains(stack.Text(got), "TOKEN:")
+	}); err != nil {
+		t.Fatalf("the policy did not reload: %v", err)
+	}
+	for i, c := range clients {
+		c.send(t, command{Call: &call{"get_customer", map[string]any{}}})
+		if got := c.next(t); !strings.Contains(got.Error, "schema") && !strings.Contains(got.Error, "valid") && !strings.Contains(got.Error, "Invalid") {
+			t.Errorf("client %d: want a schema error, got %+v", i, got)
+		}
+	}
+}
