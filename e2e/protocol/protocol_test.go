@@ -1,0 +1,211 @@
+package protocol
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+	"github.com/hushproc/hushproc/internal/redistest"
+)
+
+// Every lookup returns a contact, which its tool's policy allows, and a manager,
+// which it does not. So a result shows whether it got its own tool's policy.
+const policy = `
+vault: {ttl: 10m}
+bypass: [/.well-known/*, /authorize, /token, /register]
+tools:
+  "*lookup":
+    output: {allow: [$.contact]}
+servers:
+  office: {}
+  jobs: {}
+  strict:
+    tools:
+      payroll:
+        output: {only: [$.total]}
+  default: {}
+`
+
+const (
+	contact    = "help.desk@harbourmail.net"
+	manager    = "mina.park@harbourmail.net"
+	staff      = `{"contact":"` + contact + `","manager":"` + manager + `"}`
+	emailToken = "TOKEN:email/"
+	user       = "the-users-opaque-token"
+)
+
+var (
+	githubToken = "ghp" + "_" + "R7kq2VzX9mLw4TbN8cYd1HsJ6fGa3PeU0iOo"
+	signedURL   = "https://files.example.com/plan.txt?X-Amz-" + "Signature=" + strings.Repeat("5f3a9c1e", 8)
+)
+
+// A site is the same servers behind two replicas. Each has an Envoy of its
+// own, so that a test chooses which one a request reaches.
+type site struct {
+	first, second *stack.Stack
+	office        *mcp.Server
+	// received holds the requests that reached any server, and sent their responses.
+	received, sent *stack.Tape
+}
+
+func TestProtocol(t *testing.T) {
+	s := startSite(t)
+	for _, test := range []struct {
+		name string
+		run  func(*testing.T)
+	}{
+		{"every revision at once", s.everyRevision},
+		{"batch", s.batch},
+		{"sampling and elicitation", s.serverRequests},
+		{"multi-round-trip call", s.multiRoundTrip},
+		{"subscription", s.subscription},
+		{"cached results", s.cachedResults},
+		{"URIs sent back", s.urisSentBack},
+		{"resumed stream", s.resumedStream},
+		{"task polls", s.taskPolls},
+		{"result of an unknown call", s.unknownCall},
+		{"legacy transport", s.legacyTransport},
+		{"OAuth login", s.oauthLogin},
+		{"CORS", s.cors},
+		{"health checks", s.healthChecks},
+	} {
+		s.received.Reset()
+		s.sent.Reset()
+		t.Run(test.name, test.run)
+	}
+}
+
+func startSite(t *testing.T) *site {
+	s := &site{office: newOffice(), received: new(stack.Tape), sent: new(stack.Tape)}
+	routes := http.NewServeMux()
+	routes.Handle("/office/mcp", stack.MCPHandler(s.office, &mcp.StreamableHTTPOptions{EventStore: mcp.NewMemoryEventStore(nil)}))
+	routes.Handle("/office/sse", mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return s.office }, nil))
+	routes.HandleFunc("/jobs/mcp", serveJobs)
+	routes.HandleFunc("/strict/mcp", serveJobs)
+	addWebRoutes(routes, s.office)
+	server := httptest.NewServer(stack.Record(routes, s.received, s.sent))
+	t.Cleanup(server.Close)
+
+	options := stack.Options{
+		Guard:                  stack.GuardOptions{Policy: policy, Redis: redistest.Test(t, redistest.Options{}).URL()},
+		SkipGETResponseHeaders: os.Getenv("ENVOY_VERSION") == "1.39",
+	}
+	for _, name := range []string{"office", "jobs", "strict", ""} {
+		options.Upstreams = append(options.Upstreams, stack.Upstream{Name: name, Address: server.Listener.Addr().String()})
+	}
+	s.first, s.second = stack.Test(t, options), stack.Test(t, options)
+	return s
+}
+
+func (s *site) client(t *testing.T, era stack.Era, handlers *mcp.ClientOptions) *stack.Client {
+	t.Helper()
+	return s.first.Client(t, stack.ClientOptions{Server: "office", Era: era, Token: user, SDK: handlers})
+}
+
+// connectSplit connects a client whose POSTs reach the first replica, and whose GETs the second.
+func (s *site) connectSplit(t *testing.T, transport func(*http.Client) mcp.Transport, era stack.Era) *mcp.ClientSession {
+	t.Helper()
+	web := &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
+		request = request.Clone(request.Context())
+		request.Header.Set("Authorization", "Bearer "+user)
+		if request.Method == http.MethodGet {
+			request.URL.Host = s.second.Envoy.Address
+		}
+		return http.DefaultTransport.RoundTrip(request)
+	})}
+	return connect(t, transport(web), era)
+}
+
+func connect(t *testing.T, transport mcp.Transport, era stack.Era) *mcp.ClientSession {
+	t.Helper()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent", Version: "1"}, nil).
+		Connect(stack.Context(t), transport, &mcp.ClientSessionOptions{ProtocolVersion: string(era)})
+	if err != nil {
+		t.Fatalf("connecting: %v", err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
+
+func call(t *testing.T, session *mcp.ClientSession, tool string, arguments map[string]string) *mcp.CallToolResult {
+	t.Helper()
+	params := &mcp.CallToolParams{Name: tool}
+	if arguments != nil {
+		params.Arguments = arguments
+	}
+	result, err := session.CallTool(stack.Context(t), params)
+	if err != nil {
+		t.Fatalf("calling %s: %v", tool, err)
+	}
+	return result
+}
+
+// send makes one request as the user, unless headers, which come as name and value, say otherwise.
+func send(t *testing.T, method, url, body string, headers ...string) stack.Message {
+	t.Helper()
+	request, err := http.NewRequestWithContext(stack.Context(t), method, url, strings.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	if body != "" {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	request.Header.Set("Authorization", cmp.Or(request.Header.Get("Authorization"), "Bearer "+user))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return stack.Message{Status: response.StatusCode, Header: response.Header, Body: string(reply)}
+}
+
+func wantAll(t *testing.T, what, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%s lacks %s:\n%s", what, part, text)
+		}
+	}
+}
+
+func wantNone(t *testing.T, what, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%s holds %s:\n%s", what, part, text)
+		}
+	}
+}
+
+// wantToolPolicy checks that a lookup's result got that tool's allowlist, and no more.
+func wantToolPolicy(t *testing.T, result string) {
+	t.Helper()
+	wantAll(t, "the result", result, contact, emailToken)
+	wantNone(t, "the result", result, manager)
+}
+
+func wantBlocked(t *testing.T, result *mcp.CallToolResult) {
+	t.Helper()
+	if refusal := stack.RefusalOf(result); !result.IsError || refusal.Code != "blocked" || refusal.ToolRan != "no" {
+		t.Errorf("a call with a secret got %+v: %s", refusal, stack.Text(result))
+	}
+}
