@@ -36,6 +36,7 @@ type Server struct {
 	options  Options
 	listener net.Listener
 	grpc     *grpc.Server
+	service  service
 }
 
 // Listen opens an address, which is host:port or unix:PATH.
@@ -49,7 +50,7 @@ func Listen(address string, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{options: options, listener: listener, grpc: grpc.NewServer(
+	return &Server{options: options, listener: listener, service: service{log: options.Log}, grpc: grpc.NewServer(
 		grpc.Creds(credentials),
 		grpc.MaxRecvMsgSize(maxMessage),
 		grpc.WaitForHandlers(true),
@@ -62,13 +63,20 @@ func Listen(address string, options Options) (*Server, error) {
 // Addr returns the address on which the server listens.
 func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 
+// OpenExchanges returns the number of exchanges in progress.
+func (s *Server) OpenExchanges() int64 { return s.service.open.Load() }
+
+// Panics returns the number of panics that have failed an exchange.
+func (s *Server) Panics() int64 { return s.service.panics.Load() }
+
 // Serve drives processor until ctx ends, and then stops gracefully. When it
 // returns, the address and every exchange are closed. Call it once.
 func (s *Server) Serve(ctx context.Context, processor Processor) error {
 	checks := health.NewServer()
 	checks.SetServingStatus(extprocv3.ExternalProcessor_ServiceDesc.ServiceName, healthv1.HealthCheckResponse_SERVING)
 	healthv1.RegisterHealthServer(s.grpc, checks)
-	extprocv3.RegisterExternalProcessorServer(s.grpc, &service{processor: processor, log: s.options.Log})
+	s.service.processor = processor
+	extprocv3.RegisterExternalProcessorServer(s.grpc, &s.service)
 
 	served := make(chan error, 1)
 	go func() { served <- s.grpc.Serve(s.listener) }()

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	extprocv3 "github.com/envoyproxy/go-control-plane/envoy/service/ext_proc/v3"
@@ -22,6 +23,8 @@ type service struct {
 	processor Processor
 	log       *slog.Logger
 
+	open, panics atomic.Int64
+
 	mu         sync.Mutex
 	complained map[string]time.Time
 }
@@ -29,6 +32,8 @@ type service struct {
 // Process never ends a stream with OK before Envoy has ended its own side,
 // because Envoy would then let the rest of the exchange pass unread.
 func (v *service) Process(stream extprocv3.ExternalProcessor_ProcessServer) error {
+	v.open.Add(1)
+	defer v.open.Add(-1)
 	s := &session{service: v, stream: stream}
 	defer s.finish()
 	for {
@@ -69,6 +74,7 @@ func (v *service) complain(advice string, info Info) {
 
 // logPanic leaves out the panic's value and the calls' arguments, which may hold what is being guarded.
 func (v *service) logPanic(value any) {
+	v.panics.Add(1)
 	cause := fmt.Sprintf("a value of type %T", value)
 	if err, ok := value.(runtime.Error); ok {
 		cause = err.Error()

@@ -52,6 +52,10 @@ func TestExtprocFaultsPassNothingUnread(t *testing.T) {
 			}
 
 			wantReply(t, bystander.finish(" the faults"), http.StatusOK, "FINE")
+			until(t, "every exchange has ended", func() bool { return p.server.OpenExchanges() == 0 })
+			if logged := strings.Count(p.log.String(), "a panic"); p.server.Panics() != int64(logged) {
+				t.Errorf("%d panics were counted, and %d logged", p.server.Panics(), logged)
+			}
 			if log := p.log.String(); !strings.Contains(log, "(*shout).Body") || strings.Contains(log, "unread") {
 				t.Errorf("want the place of the panic and not its value, got:\n%s", log)
 			}

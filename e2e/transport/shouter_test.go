@@ -19,7 +19,8 @@ import (
 // letter on the other side has passed unread. It gathers a body whole, or an
 // event stream by events, and obeys the words that start with "!" in it.
 type shouter struct {
-	log *stack.Output
+	server *extproc.Server
+	log    *stack.Output
 	// open counts the exchanges that are not closed, and the steps that are not done.
 	open atomic.Int64
 	// seen holds every chunk.
@@ -36,6 +37,7 @@ func startShouter(t *testing.T, address string, options extproc.Options) (*shout
 	options.Log = slog.New(slog.NewTextHandler(p.log, nil))
 	server, err := extproc.Listen(address, options)
 	must(t, err)
+	p.server = server
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(ctx, p) }()
