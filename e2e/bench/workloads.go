@@ -1,0 +1,134 @@
+package main
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+const (
+	jsonType   = "application/json"
+	eventsType = "text/event-stream"
+	progress   = `{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":1,"progress":1}}`
+)
+
+// A workload is a call, and the responses that it gets in rotation.
+type workload struct {
+	name        string
+	request     string
+	contentType string
+	responses   []string
+}
+
+var usualCall = call(`{"query":"orders that are still open","limit":50}`)
+
+func call(arguments string) string {
+	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":` + arguments + `}}`
+}
+
+func structured(data string) string {
+	return `{"jsonrpc":"2.0","id":1,"result":{"content":[],"structuredContent":` + data + `}}`
+}
+
+func textBlock(text string) string {
+	return `{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":` + quote(text) + `}]}}`
+}
+
+func event(message string) string { return "event: message\ndata: " + message + "\n\n" }
+
+func quote(text string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)
+	return strings.TrimSpace(quoted.String())
+}
+
+// A format is a way to send a document as a tool result.
+type format struct {
+	name, contentType string
+	frame             func(document string) string
+}
+
+var (
+	asJSON = format{"JSON", jsonType, structured}
+	asSSE  = format{"SSE", eventsType, func(document string) string { return event(structured(document)) }}
+	asText = format{"Text block", jsonType, textBlock}
+)
+
+// workload makes enough different results that no cache can hold the answer.
+func (r records) workload(f format, size int) *workload {
+	random := rand.New(rand.NewPCG(2, uint64(size)))
+	w := &workload{name: f.name + " " + sizeName(size), request: usualCall, contentType: f.contentType}
+	for range max(1, min(256, 8e6/size)) {
+		w.responses = append(w.responses, f.frame(r.document(random, size)))
+	}
+	return w
+}
+
+// worstSize is just under the 200 KB of the promise.
+const worstSize = 199_000
+
+// fill repeats a pattern up to size bytes. Each # in it becomes the count so far.
+func fill(size int, pattern, separator string) string {
+	var text strings.Builder
+	for i := 0; ; i++ {
+		next := strings.ReplaceAll(pattern, "#", fmt.Sprintf("%04d", i))
+		if i > 0 {
+			next = separator + next
+		}
+		if text.Len()+len(next) > size {
+			return text.String()
+		}
+		text.WriteString(next)
+	}
+}
+
+// worstWorkloads each aim at one part of the guard.
+func worstWorkloads() []*workload {
+	result := func(name, response string) *workload {
+		return &workload{name, usualCall, jsonType, []string{response}}
+	}
+	prose := func(name, pattern string) *workload { return result(name, textBlock(fill(worstSize, pattern, ""))) }
+	list := func(name, pattern string) *workload {
+		return result(name, structured(`{"items":[`+fill(worstSize, pattern, ",")+`]}`))
+	}
+	arguments := func(name, data string) *workload {
+		return &workload{name, call(data), jsonType, []string{structured("{}")}}
+	}
+	layered := `{"to":"u#@a.io"}`
+	for range 3 {
+		layered = `{"json":` + quote(layered) + `}`
+	}
+	names := fill(worstSize/2, `{"name":"Ada Lo#","email":"u@a.io"}`, ",")
+	blob := base64.StdEncoding.EncodeToString([]byte(fill(worstSize*3/4, "u#@a.io", "\n")))
+	return []*workload{
+		prose("Distinct emails", "u#@a.io "),
+		prose("Phone numbers", "+1415555# "),
+		prose("Near misses of cards", "4111 1111 1111 1112 "),
+		prose("Digits and spaces", "1 "),
+		prose("Near misses of IBANs", "DE00 "),
+		prose("Openings of JWTs", "eyJ-"),
+		prose("Openings of PEM keys", "-----BEGIN PRIVATE"+" KEY-----"),
+		prose("Labels of secrets", "password="),
+		prose("At signs", "a@"),
+		prose("Openings of URLs", "http://"),
+		prose("Near misses of instructions", "ignore all the "),
+		prose("Full-width digits", "４１１１ "),
+		prose("Signed links, each stored", "https://f.example/#?X-Amz-Signature="+strings.Repeat("0f1e2d3c", 8)+" "),
+		result("Escaped text", structured(`{"text":"`+fill(worstSize, `\u0075#\u0040a\u002eio `, "")+`"}`)),
+		result("Distinct member names", structured("{"+fill(worstSize, `"k#":1`, ",")+"}")),
+		result("Emails as member names", structured("{"+fill(worstSize, `"u#@a.io":1`, ",")+"}")),
+		result("Names, then prose that repeats them", structured(`{"people":[`+names+`],"text":"`+fill(worstSize/2, "Ada Lo#", " ")+`"}`)),
+		result("Emails in a base64 blob", `{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"resource","resource":{"uri":"file:///a.csv","mimeType":"text/csv","blob":"`+blob+`"}}]}}`),
+		list("One-digit numbers", "1"),
+		list("Deep nests", strings.Repeat("[", 50)+strings.Repeat("]", 50)),
+		list("Tiny documents in strings", `"[1]"`),
+		list("JSON in strings, three deep", layered),
+		{"Tiny events", usualCall, eventsType, []string{fill(worstSize, `data:{"method":"a"}`+"\n\n", "") + event(structured("{}"))}},
+		arguments("Distinct emails in arguments", `{"text":"`+fill(worstSize, "u#@a.io ", "")+`"}`),
+		arguments("Unknown references in arguments", `{"url":[`+fill(worstSize, `"ref:aaaaaaaaaaa#"`, ",")+`]}`),
+	}
+}
