@@ -75,7 +75,8 @@ func (r *Redis) attempt(caller context.Context, key string, run func(context.Con
 	if class == "" || class == Down || class == Full {
 		return class
 	}
-	if caller.Err() != nil {
+	// A socket notices a deadline a moment before its context does.
+	if deadline, set := caller.Deadline(); caller.Err() != nil || set && !time.Now().Before(deadline) {
 		return Canceled
 	}
 	r.refreshTopology()

@@ -1,0 +1,69 @@
+package identity_test
+
+import (
+	"testing"
+
+	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/keyring/keyringtest"
+)
+
+const issuer = "https://idp.example"
+
+func TestTheFirstPresentSourceDecides(t *testing.T) {
+	ring := keyringtest.Ring(t, "old")
+	claims := map[string]string{"iss": issuer, "sub": "ada", "email": "ada@example.com"}
+	headers := map[string]string{"authorization": "Bearer x", "x-user": "bob"}
+	evidence := identity.Evidence{Claims: claims, Peer: "spiffe://mesh/agent", Issuer: issuer, Header: func(name string) string { return headers[name] }}
+	for name, c := range map[string]struct {
+		from  []string
+		claim string
+		want  identity.Caller
+	}{
+		"jwt":                     {[]string{"jwt", "authorization"}, "", identity.Person(ring, issuer, "ada")},
+		"another claim":           {[]string{"jwt"}, "email", identity.Person(ring, issuer, "ada@example.com")},
+		"a JWT without the claim": {[]string{"jwt", "authorization"}, "oid", identity.Bearer(ring, "Bearer x")},
+		"peer":                    {[]string{"peer", "jwt"}, "", identity.Person(ring, issuer, "spiffe://mesh/agent")},
+		"header":                  {[]string{"header:X-User"}, "", identity.Person(ring, issuer, "bob")},
+		"anonymous":               {[]string{"header:x-absent", "anonymous"}, "", identity.Everybody(ring)},
+		"nothing":                 {[]string{"header:x-absent"}, "", identity.Caller{}},
+	} {
+		got := identity.Resolve(ring, c.from, c.claim, evidence)
+		if got.Pseudonym != c.want.Pseudonym || got.Named != c.want.Named || got.Name != c.want.Name {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyVerifiedClaimsAreOffered(t *testing.T) {
+	ring := keyringtest.Ring(t, "old")
+	evidence := identity.Evidence{Claims: map[string]string{"sub": "ada", "tenant": "t1"}, Header: func(string) string { return "bob" }}
+	for _, c := range []struct{ source, claim, want string }{
+		{"jwt", "tenant", "t1"}, {"jwt", "missing", ""}, {"header:x-user", "sub", "bob"}, {"header:x-user", "tenant", ""}, {"authorization", "sub", ""},
+	} {
+		caller := identity.Resolve(ring, []string{c.source}, "", evidence)
+		if got, ok := caller.Claim(c.claim); got != c.want || ok != (c.want != "") {
+			t.Errorf("%s by %s = %q, %v; want %q", c.claim, c.source, got, ok, c.want)
+		}
+	}
+}
+
+func TestPseudonymsAreDistinctAndLast(t *testing.T) {
+	ring, seen := keyringtest.Ring(t, "new"), map[identity.Pseudonym]bool{}
+	// The answer comes from a separate program that follows docs/storage.md.
+	if got := identity.Person(ring, issuer, "ada").Pseudonym; got != "u_b5c9798427d4911917ce320592812baa" {
+		t.Errorf("ada is %s", got)
+	}
+	for _, caller := range []identity.Caller{
+		identity.Person(ring, "a", "bc"), identity.Person(ring, "ab", "c"), identity.Person(ring, "", "bc"), identity.Bearer(ring, "bc"), identity.Everybody(ring),
+	} {
+		if _, ok := identity.ParsePseudonym(string(caller.Pseudonym)); !ok || seen[caller.Pseudonym] {
+			t.Errorf("%+v is malformed or repeated", caller)
+		}
+		seen[caller.Pseudonym] = true
+	}
+	for _, text := range []string{"", "u_", "u_*", "u_b5c9798427d49119*7ce320592812baa"} {
+		if _, ok := identity.ParsePseudonym(text); ok {
+			t.Errorf("%q is taken for a pseudonym", text)
+		}
+	}
+}

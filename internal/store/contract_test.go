@@ -1,0 +1,216 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/redistest"
+	"github.com/hushproc/hushproc/internal/store"
+)
+
+var roomy = store.Limits{TTL: time.Hour, PerOwner: 1000, Total: 1_000_000}
+
+// Each case gets two handles on one store, as two replicas have, and a shelf of its own.
+var contract = map[string]func(t *testing.T, a, b store.Store, shelf store.Shelf){
+	"an entry is read on another replica, by its owner alone": testOwnership,
+	"an entry expires unless its life is extended":            testExpiry,
+	"the owner's cap drops that owner's oldest":               testOwnerCap,
+	"the owner's cap is exact under races":                    testOwnerCapRaces,
+	"the total refuses growth and nothing else":               testTotal,
+	"expiry makes room in the total":                          testTotalExpiry,
+	"forget deletes one owner's shelves":                      testForget,
+	"a batch of rows counts once":                             testRowsOnce,
+	"a full table spills or drops":                            testRowsBound,
+	"tables and sets expire":                                  testSharedExpiry,
+	"a set is shared":                                         testSet,
+}
+
+func TestContract(t *testing.T) {
+	t.Parallel()
+	run := func(t *testing.T, a, b store.Store) {
+		// The cases mostly wait, so they run together however few the cores.
+		var cases sync.WaitGroup
+		for name, test := range contract {
+			cases.Go(func() { t.Run(name, func(t *testing.T) { test(t, a, b, newShelf()) }) })
+		}
+		cases.Wait()
+	}
+	t.Run("in process", func(t *testing.T) {
+		t.Parallel()
+		s := open(t, "", store.Options{})
+		run(t, s, s)
+	})
+	for name, options := range map[string]redistest.Options{
+		"standalone":                  {},
+		"standalone with TLS and ACL": {TLS: true, ACL: true},
+		"sentinel":                    {Topology: redistest.Sentinel},
+		"sentinel with TLS and ACL":   {Topology: redistest.Sentinel, TLS: true, ACL: true},
+		"cluster":                     {Topology: redistest.Cluster},
+		"cluster with TLS and ACL":    {Topology: redistest.Cluster, TLS: true, ACL: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			redis := redistest.Test(t, options)
+			run(t, open(t, redis.URL(), store.Options{}), open(t, redis.URL(), store.Options{}))
+			keys, err := redis.Keys(t.Context())
+			if err != nil || len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return !strings.HasPrefix(key, "hushproc:v1:") }) {
+				t.Errorf("keys = %q, %v; want all under hushproc:v1:", keys, err)
+			}
+		})
+	}
+}
+
+func testOwnership(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	raw := []byte("\x00\xff\r\n")
+	check(t, a.Put(t.Context(), shelf, roomy, []store.Entry{{ID: "x", Sealed: []byte("old")}}))
+	check(t, a.Put(t.Context(), shelf, roomy, []store.Entry{{ID: "x", Sealed: raw}}))
+	got, err := b.Get(t.Context(), shelf, []string{"missing", "x"})
+	if want := [][]byte{nil, raw}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("Get = %q, %v; want %q", got, err, want)
+	}
+	wantIDs(t, b, store.Shelf{Owner: "u_other", Kind: shelf.Kind})
+	wantIDs(t, b, store.Shelf{Owner: shelf.Owner, Kind: "other"})
+}
+
+func testExpiry(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	brief := store.Limits{TTL: 100 * time.Millisecond, PerOwner: 10, Total: 10}
+	check(t, a.Put(t.Context(), shelf, brief, entries("extended", "brief")))
+	check(t, b.Put(t.Context(), shelf, roomy, entries("extended")))
+	until(t, func() bool {
+		values, err := a.Get(t.Context(), shelf, []string{"brief"})
+		return err == nil && values[0] == nil
+	})
+	wantIDs(t, a, shelf, "extended")
+}
+
+func testOwnerCap(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	limits, quiet := store.Limits{TTL: time.Hour, PerOwner: 3, Total: 100}, store.Shelf{Owner: "u_quiet", Kind: shelf.Kind}
+	check(t, a.Put(t.Context(), quiet, limits, entries("q")))
+	check(t, a.Put(t.Context(), shelf, limits, entries("z", "y", "x")))
+	check(t, b.Put(t.Context(), shelf, limits, entries("z", "w")))
+	wantIDs(t, a, shelf, "x", "z", "w")
+
+	// A reload has cut both the TTL and the cap: the new entry must not be the one to go.
+	check(t, b.Put(t.Context(), shelf, store.Limits{TTL: time.Minute, PerOwner: 2, Total: 100}, entries("v")))
+	wantIDs(t, a, shelf, "v", "w")
+	wantIDs(t, a, quiet, "q")
+}
+
+func testOwnerCapRaces(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 7, Total: 1000}
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			for j := range 5 {
+				if err := []store.Store{a, b}[i%2].Put(t.Context(), shelf, limits, entries(fmt.Sprint(i, j), "shared")); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writers.Wait()
+	if got := ids(t, a, shelf); len(got) != limits.PerOwner || !slices.Contains(got, "shared") {
+		t.Errorf("the shelf holds %q, want %d with the shared one", got, limits.PerOwner)
+	}
+}
+
+func testTotal(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	limits, late := store.Limits{TTL: time.Hour, PerOwner: 3, Total: 4}, store.Shelf{Owner: "u_late", Kind: shelf.Kind}
+	check(t, a.Put(t.Context(), shelf, limits, entries("1", "2", "3")))
+	if err := a.Put(t.Context(), late, limits, entries("1", "2")); !errors.Is(err, store.Full) {
+		t.Errorf("a Put past the total = %v, want Full", err)
+	}
+	wantIDs(t, a, late)
+	check(t, a.Put(t.Context(), late, limits, entries("1")))
+
+	check(t, a.Put(t.Context(), late, limits, entries("1")))
+	check(t, a.Put(t.Context(), shelf, limits, entries("4", "5")))
+	wantIDs(t, a, shelf, "3", "4", "5")
+	wantIDs(t, a, late, "1")
+
+	// The other replica learns of these entries while it adds but one of its own.
+	roomForOne := store.Limits{TTL: time.Hour, PerOwner: 3, Total: 5}
+	until(t, func() bool {
+		shelf := store.Shelf{Owner: "u_elsewhere", Kind: shelf.Kind}
+		check(t, b.Put(t.Context(), shelf, roomForOne, entries("1")))
+		err := b.Put(t.Context(), shelf, roomForOne, entries("2"))
+		if err == nil {
+			check(t, b.Put(t.Context(), shelf, store.Limits{TTL: time.Hour, PerOwner: 1, Total: 5}, entries("1")))
+		}
+		return errors.Is(err, store.Full)
+	})
+}
+
+func testTotalExpiry(t *testing.T, a, _ store.Store, shelf store.Shelf) {
+	limits := store.Limits{TTL: 100 * time.Millisecond, PerOwner: 2, Total: 2}
+	check(t, a.Put(t.Context(), shelf, limits, entries("1", "2")))
+	until(t, func() bool {
+		return a.Put(t.Context(), store.Shelf{Owner: "u_next", Kind: shelf.Kind}, limits, entries("1", "2")) == nil
+	})
+}
+
+func testForget(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	second, neighbour := store.Shelf{Owner: shelf.Owner, Kind: "second"}, store.Shelf{Owner: shelf.Owner + "0", Kind: shelf.Kind}
+	for _, s := range []store.Shelf{shelf, second, neighbour} {
+		check(t, a.Put(t.Context(), s, roomy, entries("x")))
+	}
+	for _, want := range []bool{true, false} {
+		if found, err := b.Forget(t.Context(), shelf.Owner); found != want || err != nil {
+			t.Errorf("Forget = %v, %v; want %v", found, err, want)
+		}
+	}
+	wantIDs(t, a, shelf)
+	wantIDs(t, a, second)
+	wantIDs(t, a, neighbour, "x")
+}
+
+func testRowsOnce(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	table := store.Table{Name: shelf.Kind, TTL: time.Hour, MaxRows: 10}
+	first := store.Batch{Writer: "a", Sequence: 1, Rows: []store.Row{{Key: "k", Count: 2, Sealed: []byte("label")}}}
+	second := store.Batch{Writer: "a", Sequence: 2, Rows: []store.Row{{Key: "k", Count: 10}}}
+	for _, batch := range []store.Batch{first, first, second, first, second} {
+		check(t, a.AddRows(t.Context(), table, batch))
+	}
+	check(t, b.AddRows(t.Context(), table, store.Batch{Writer: "b", Sequence: 1, Rows: []store.Row{{Key: "k", Count: 100}}}))
+	got, err := b.Rows(t.Context(), []string{"missing", table.Name})
+	if want := [][]store.Row{nil, {{Key: "k", Count: 112, Sealed: []byte("label")}}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("Rows = %v, %v; want %v", got, err, want)
+	}
+}
+
+func testRowsBound(t *testing.T, a, _ store.Store, shelf store.Shelf) {
+	table := store.Table{Name: shelf.Kind, TTL: time.Hour, MaxRows: 1}
+	check(t, a.AddRows(t.Context(), table, store.Batch{Writer: "a", Sequence: 1, Rows: []store.Row{
+		{Key: "first", Count: 1}, {Key: "dropped", Count: 2}, {Key: "x", Count: 4, Spill: "rest"}, {Key: "y", Count: 8, Spill: "rest"}, {Key: "first", Count: 16},
+	}}))
+	wantCounts(t, a, table.Name, map[string]int64{"first": 17, "rest": 12})
+}
+
+func testSharedExpiry(t *testing.T, a, _ store.Store, shelf store.Shelf) {
+	const ttl = 50 * time.Millisecond
+	_, err := a.SyncSet(t.Context(), shelf.Kind, []string{"x"}, nil, ttl)
+	check(t, err)
+	check(t, a.AddRows(t.Context(), store.Table{Name: shelf.Kind, TTL: ttl, MaxRows: 1}, store.Batch{Writer: "a", Sequence: 1, Rows: []store.Row{{Key: "k", Count: 1}}}))
+	until(t, func() bool {
+		rows, err := a.Rows(t.Context(), []string{shelf.Kind})
+		return err == nil && len(rows[0]) == 0
+	})
+	if members, err := a.SyncSet(t.Context(), shelf.Kind, nil, nil, ttl); len(members) > 0 || err != nil {
+		t.Errorf("the set, which is older than the table, still holds %q, %v", members, err)
+	}
+}
+
+func testSet(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	_, err := a.SyncSet(t.Context(), shelf.Kind, []string{"x", "y"}, nil, time.Hour)
+	check(t, err)
+	got, err := b.SyncSet(t.Context(), shelf.Kind, []string{"z"}, []string{"x", "missing"}, time.Hour)
+	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"y", "z"}) {
+		t.Errorf("SyncSet = %q, %v; want y and z", got, err)
+	}
+}

@@ -1,0 +1,190 @@
+package vault_test
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/keyring"
+	"github.com/hushproc/hushproc/internal/keyring/keyringtest"
+	"github.com/hushproc/hushproc/internal/store"
+	"github.com/hushproc/hushproc/internal/vault"
+)
+
+const ada, bob identity.Pseudonym = "u_b5c9798427d4911917ce320592812baa", "u_bob"
+
+var (
+	limits     = vault.Limits{TTL: time.Hour, MaxPerUser: 3, MaxTotal: 100}
+	storeRoomy = store.Limits{TTL: time.Hour, PerOwner: 10, Total: 100}
+)
+
+func newVault(t *testing.T) (*vault.Vault, store.Store, *keyring.Holder) {
+	s, keys := store.NewMemory(), keyring.NewHolder(keyringtest.Ring(t, "old"))
+	t.Cleanup(func() { check(t, s.Close()) })
+	return vault.New(s, keys), s, keys
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func link(name string) vault.Item {
+	return vault.Item{Type: vault.LinkType, Value: []byte("https://files.example/" + name), Server: "files", Tool: "list"}
+}
+
+func keep(t *testing.T, v *vault.Vault, owner identity.Pseudonym, item vault.Item) string {
+	t.Helper()
+	items := []vault.Item{item}
+	check(t, v.Keep(t.Context(), owner, limits, items))
+	return items[0].Placeholder
+}
+
+func fetch(t *testing.T, v *vault.Vault, owner identity.Pseudonym, placeholder string, servers ...string) vault.Item {
+	t.Helper()
+	items, err := v.Fetch(t.Context(), owner, []string{"ref:missing", placeholder}, servers)
+	check(t, err)
+	return items[placeholder]
+}
+
+// The entry was made by a separate program that follows docs/storage.md.
+func TestVersion1StaysReadable(t *testing.T) {
+	v, s, _ := newVault(t)
+	sealed, err := hex.DecodeString("01036f6c64000000000000000000000000dac81ac973189e35358906c0f399ccc0e0e634d725d38b7a08646b749587ba66a23f1242" +
+		"8fbe7c0e47bf210ecc845b8248b9d85077c3fbf8058364ada2dbd9a03524ada45bc4ddb63e9a0849392579f498d3e90ce7df70bda5af85882926f54e4f34f59fd99e6c56af")
+	check(t, err)
+	check(t, s.Put(t.Context(), store.Shelf{Owner: string(ada), Kind: "vault"}, storeRoomy, []store.Entry{{ID: "b2e9686e8f434713dccf7ed86f91db7a", Sealed: sealed}}))
+	want := link("a")
+	want.Placeholder, want.KeyID = "ref:kwvzfrydmuezszw", "old"
+	if got := fetch(t, v, ada, v.Reference(ada, want.Value), "files"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestAnItemComesBackExactlyForItsOwnerAndServer(t *testing.T) {
+	v, _, _ := newVault(t)
+	item := vault.Item{Type: "t", Value: []byte("\xed\xa0\x80\x00\"<"), Number: true, Server: "a", Tool: "x", Placeholder: "TOKEN:t/old:1", KeyID: "old"}
+	other := item
+	other.Server = "b"
+	check(t, v.Keep(t.Context(), ada, limits, []vault.Item{item, other}))
+
+	if got := fetch(t, v, ada, item.Placeholder, "c", "a", "b"); !reflect.DeepEqual(got, item) {
+		t.Errorf("got %+v, want %+v", got, item)
+	}
+	for name, got := range map[string]vault.Item{
+		"another user": fetch(t, v, bob, item.Placeholder, "a"), "nobody": fetch(t, v, "", item.Placeholder, "a"), "another server": fetch(t, v, ada, item.Placeholder, "c"),
+	} {
+		if got.Value != nil {
+			t.Errorf("%s got %+v", name, got)
+		}
+	}
+}
+
+func TestAnEntryMovedInTheStoreDoesNotOpen(t *testing.T) {
+	v, s, _ := newVault(t)
+	keep(t, v, ada, link("private"))
+	reference := keep(t, v, bob, link("own"))
+	list := func(owner identity.Pseudonym) store.Entry {
+		entries, err := s.List(t.Context(), store.Shelf{Owner: string(owner), Kind: "vault"})
+		check(t, err)
+		return entries[0]
+	}
+	check(t, s.Put(t.Context(), store.Shelf{Owner: string(bob), Kind: "vault"}, storeRoomy, []store.Entry{{ID: list(bob).ID, Sealed: list(ada).Sealed}}))
+	if got := fetch(t, v, bob, reference, "files"); got.Value != nil {
+		t.Errorf("bob got %s", got.Value)
+	}
+}
+
+func TestAReferenceIsStableAndItsLifeIsExtended(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, _, keys := newVault(t)
+		reference := keep(t, v, ada, link("a"))
+		time.Sleep(59 * time.Minute)
+		keys.Store(keyringtest.Ring(t, "new", "old"))
+		if got := fetch(t, v, ada, reference, "files"); got.KeyID != "old" {
+			t.Errorf("after a rotation: %+v", got)
+		}
+		if keep(t, v, ada, link("a")) != reference || keep(t, v, bob, link("a")) == reference {
+			t.Error("the reference must be the same for its user, and for no other")
+		}
+		time.Sleep(59 * time.Minute)
+		if got := fetch(t, v, ada, reference, "files"); got.KeyID != "new" {
+			t.Errorf("after it was issued again: %+v", got)
+		}
+		time.Sleep(2 * time.Minute)
+		if got := fetch(t, v, ada, reference, "files"); got.Value != nil {
+			t.Errorf("after its expiry: %+v", got)
+		}
+	})
+}
+
+func TestOnlyStoredLinksGetAReference(t *testing.T) {
+	for _, c := range []struct {
+		owner identity.Pseudonym
+		total int
+		names []string
+		kept  []bool
+		err   error
+	}{
+		{ada, 9, []string{"a", "b", "a", "c", "d", "b"}, []bool{true, true, true, true, false, true}, vault.ErrTooMany},
+		{ada, 9, []string{strings.Repeat("x", vault.MaxValueSize), "a"}, []bool{false, true}, vault.ErrTooLarge},
+		{ada, 1, []string{"a", "b"}, []bool{false, false}, store.Full},
+		{"", 9, []string{"a"}, []bool{false}, vault.ErrNoOwner},
+	} {
+		v, _, _ := newVault(t)
+		var items []vault.Item
+		for _, name := range c.names {
+			items = append(items, link(name))
+		}
+		if err := v.Keep(t.Context(), c.owner, vault.Limits{TTL: time.Hour, MaxPerUser: 3, MaxTotal: c.total}, items); !errors.Is(err, c.err) {
+			t.Errorf("got %v, want %v", err, c.err)
+		}
+		for i, item := range items {
+			restores := fetch(t, v, c.owner, v.Reference(c.owner, item.Value), "files").Value != nil
+			if (item.Placeholder != "") != c.kept[i] || restores != c.kept[i] {
+				t.Errorf("%v: link %d has the reference %q, and restores: %v", c.err, i, item.Placeholder, restores)
+			}
+		}
+	}
+}
+
+func TestNotes(t *testing.T) {
+	v, _, _ := newVault(t)
+	for _, owner := range []identity.Pseudonym{ada, ""} {
+		check(t, v.PutNote(t.Context(), owner, "call", []byte("of "+owner), time.Hour))
+	}
+	for owner, want := range map[identity.Pseudonym][]byte{ada: []byte("of " + ada), "": []byte("of "), bob: nil} {
+		if got, err := v.Note(t.Context(), owner, "call"); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q got %q, %v; want %q", owner, got, err, want)
+		}
+	}
+	if err := v.PutNote(t.Context(), ada, "call", make([]byte, vault.MaxNoteSize+1), time.Hour); !errors.Is(err, vault.ErrTooLarge) {
+		t.Errorf("a large note: %v", err)
+	}
+}
+
+func TestWordsAreRecentBoundedAndOwned(t *testing.T) {
+	v, _, _ := newVault(t)
+	var typed []string
+	for i := range 210 {
+		typed = append(typed, fmt.Sprint("pay ", i))
+		check(t, v.AddWords(t.Context(), ada, typed[i], time.Hour))
+	}
+	for owner, want := range map[identity.Pseudonym][]string{ada: typed[10:], bob: nil} {
+		if got, err := v.Words(t.Context(), owner); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s got %q, %v", owner, got, err)
+		}
+	}
+	if err := v.AddWords(t.Context(), "", "x", time.Hour); !errors.Is(err, vault.ErrNoOwner) {
+		t.Errorf("words of nobody: %v", err)
+	}
+}
