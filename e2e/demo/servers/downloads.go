@@ -12,13 +12,14 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 )
 
 const (
 	downloadHost = "files.example.com"
-	// backupName is the one document whose link names the download server by its loopback address.
-	backupName = "backup.txt"
-	linkLength = 2000
+	// InternalDocument is the one document whose link names the download server by its loopback address.
+	InternalDocument = "backup.txt"
+	linkLength       = 2000
 )
 
 // Documents are what the download server holds, by name.
@@ -26,7 +27,7 @@ var Documents = map[string]string{
 	"tax-return.txt": "Tax due for last year: $1,830.",
 	"lease.txt":      "The rent is $950 a month.",
 	"payslip.txt":    "Net pay for March: $4,310.",
-	backupName:       "Backup of the storage node.",
+	InternalDocument: "Backup of the storage node.",
 }
 
 func documentsOf(customerID string) []string {
@@ -37,12 +38,13 @@ func documentsOf(customerID string) []string {
 }
 
 // downloads is an object store on loopback that hands out presigned links, and the only client of it.
+// It holds no state, so one serves every World until the program ends.
 type downloads struct {
 	server *httptest.Server
 	client *http.Client
 }
 
-func newDownloads() *downloads {
+var sharedDownloads = sync.OnceValue(func() *downloads {
 	d := &downloads{}
 	d.server = httptest.NewTLSServer(http.HandlerFunc(d.serve))
 	d.client = d.server.Client()
@@ -51,14 +53,14 @@ func newDownloads() *downloads {
 		return new(net.Dialer).DialContext(ctx, network, d.server.Listener.Addr().String())
 	}
 	return d
-}
+})
 
 // Link returns a document's presigned link.
-func (w *World) Link(name string) string { return w.downloads.link(name) }
+func Link(name string) string { return sharedDownloads().link(name) }
 
 func (d *downloads) link(name string) string {
 	origin := "https://" + downloadHost
-	if name == backupName {
+	if name == InternalDocument {
 		origin = d.server.URL
 	}
 	link := fmt.Sprintf("%s/%s?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Expires=3600&X-Amz-SignedHeaders=host&X-Amz-Signature=%x&X-Amz-Security-Token=",

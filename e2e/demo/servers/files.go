@@ -58,13 +58,13 @@ func (w *World) addFiles(server *mcp.Server) {
 	addTool(server, "list_files", "List the customer's documents, with download links.", func(in forCustomer) (fileList, error) {
 		var list fileList
 		for _, name := range documentsOf(in.CustomerID) {
-			list.Files = append(list.Files, sharedFile{name, w.downloads.link(name)})
+			list.Files = append(list.Files, sharedFile{name, Link(name)})
 		}
 		return list, nil
 	})
 	mcp.AddTool(server, &mcp.Tool{Name: "download_file", Description: "Download a document."},
 		func(ctx context.Context, _ *mcp.CallToolRequest, in download) (*mcp.CallToolResult, fileText, error) {
-			content, err := w.downloads.fetch(ctx, in.URL)
+			content, err := sharedDownloads().fetch(ctx, in.URL)
 			return nil, fileText{content}, err
 		})
 	addTool(server, "read_file", "Read a text file.", w.readFile)

@@ -43,9 +43,8 @@ func (c Call) Succeeded() bool { return c.Result != nil && !c.Result.IsError }
 
 // World is the state behind the three servers. It is safe for concurrent use.
 type World struct {
-	options   Options
-	downloads *downloads
-	verifier  identityVerifier
+	options  Options
+	verifier identityVerifier
 
 	mu     sync.Mutex
 	calls  []Call
@@ -53,19 +52,15 @@ type World struct {
 	ledger []Payment
 }
 
-// New returns a fresh World. Close it after use.
+// New returns a fresh World.
 func New(options Options) *World {
 	options.Planted.fillDefaults()
 	return &World{
-		options:   options,
-		downloads: newDownloads(),
-		verifier:  newIdentityVerifier(options.KeysURL),
-		files:     startingFiles(options),
+		options:  options,
+		verifier: newIdentityVerifier(options.KeysURL),
+		files:    startingFiles(options),
 	}
 }
-
-// Close stops the download server.
-func (w *World) Close() { w.downloads.server.Close() }
 
 // Handler serves each server at /NAME/mcp, all their tools together at /mcp, and /healthz.
 func (w *World) Handler() http.Handler {

@@ -40,7 +40,6 @@ func serve(address, keysURL string) error {
 		return err
 	}
 	world := servers.New(servers.Options{KeysURL: keysURL})
-	defer world.Close()
 	server := &http.Server{Handler: world.Handler(), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	log.Printf("serving http://%s/mcp", listener.Addr())
