@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -15,12 +16,38 @@ import (
 	"github.com/hushproc/hushproc/internal/toollock"
 )
 
+// loginFlags are embedded in the verbs that make requests as an agent would.
+type loginFlags struct {
+	Token  string   `env:"HUSHPROC_TOKEN" help:"An agent's bearer token."`
+	Header []string `short:"H" sep:"none" placeholder:"'NAME: VALUE'" help:"A header that an agent sends. May be repeated."`
+}
+
+// headerFor also checks the endpoint that the header will go to.
+func (f loginFlags) headerFor(endpoint string) (http.Header, error) {
+	if parsed, err := url.Parse(endpoint); err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
+		return nil, errors.New("give the endpoint's whole URL, such as https://gateway.example.com/mcp")
+	}
+	header := http.Header{}
+	if f.Token != "" {
+		header.Set("Authorization", "Bearer "+strings.TrimPrefix(strings.TrimSpace(f.Token), "Bearer "))
+	}
+	for _, line := range f.Header {
+		name, value, found := strings.Cut(line, ":")
+		if !found {
+			return nil, errors.New("write a header as --header 'NAME: VALUE'")
+		}
+		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return header, nil
+}
+
 type toolsCmd struct {
+	loginFlags
+
 	URL     string        `arg:"" help:"The MCP server's own endpoint. The guard rewrites the list, so do not go through it."`
 	Server  string        `default:"default" placeholder:"NAME" help:"The server's name in the policy."`
 	Lock    string        `xor:"output" placeholder:"FILE" help:"Write the tools into this lock file, beside those of other servers."`
 	Check   string        `xor:"output" placeholder:"FILE" help:"Fail if the tools differ from this lock file."`
-	Header  []string      `short:"H" sep:"none" placeholder:"'NAME: VALUE'" help:"A header to send, such as Authorization."`
 	Timeout time.Duration `default:"30s" help:"How long to wait for the server."`
 }
 
@@ -28,13 +55,9 @@ func (c *toolsCmd) Run(ctx context.Context) error {
 	if _, err := policy.Load("--server", []byte(draft.Policy(c.Server, nil))); err != nil {
 		return fmt.Errorf("--server %q is not a name that a policy accepts; use letters, digits and . _ / -", c.Server)
 	}
-	header := http.Header{}
-	for _, line := range c.Header {
-		name, value, found := strings.Cut(line, ":")
-		if !found {
-			return errors.New("write --header 'NAME: VALUE'")
-		}
-		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	header, err := c.headerFor(c.URL)
+	if err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()

@@ -3,11 +3,9 @@ package draft
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,9 +24,6 @@ var errTooManyTools = fmt.Errorf("the server lists more than %d tools", maxTools
 // them. It asks as clients of both eras would, since a server may word its
 // schemas differently for each; a tool is then listed twice.
 func List(ctx context.Context, endpoint string, header http.Header) ([]jsonedit.Value, error) {
-	if address, err := url.Parse(endpoint); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("give the server's MCP endpoint as a full URL, such as http://127.0.0.1:8000/mcp")
-	}
 	client := &http.Client{
 		Transport: withHeader(header),
 		// The header may hold a credential, which is for this host alone.
@@ -39,7 +34,7 @@ func List(ctx context.Context, endpoint string, header http.Header) ([]jsonedit.
 	if err != nil {
 		legacy, legacyErr := connect(ctx, &sdk.SSEClientTransport{Endpoint: endpoint, HTTPClient: client}, lastSessionRevision)
 		if legacyErr != nil {
-			return nil, fmt.Errorf("no MCP server answers there; check the path, and pass a login with --header: %s", printable(err.Error(), 400))
+			return nil, fmt.Errorf("no MCP server answers there; check the path, and pass a login with --token or --header: %s", printable(err.Error(), 400))
 		}
 		return listAndClose(ctx, legacy)
 	}

@@ -27,8 +27,8 @@ type resultMasking struct {
 
 func newResultMasking(compiled *policy.Policy, tool *policy.Tool, scanner *detectors.Scanner) *resultMasking {
 	m := &resultMasking{tool: tool, scanner: scanner, maxLinkLength: compiled.Links.MaxLength}
-	for _, builtIn := range detectors.Types() {
-		if info, on := compiled.Detector.Info(builtIn.Type); on && m.replaces(info) {
+	for _, info := range compiled.Types {
+		if m.replaces(info) {
 			m.personal = m.personal || info.Kind == detectors.PII
 			m.secret = m.secret || info.Kind == detectors.Secret
 		}

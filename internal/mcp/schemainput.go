@@ -150,7 +150,7 @@ func within(arguments [][]string, name jsonedit.Value) (whole bool, inner [][]st
 
 func (r removal) from(schema jsonedit.Value, arguments [][]string, refs int) {
 	k := r.editor.index(schema)
-	if len(arguments) == 0 || refs > maxRefDepth || !r.editor.spend(1+len(k)) {
+	if len(k) == 0 || len(arguments) == 0 || refs > maxRefDepth || !r.editor.spend(1+len(k)) {
 		return
 	}
 	for name, property := range k["properties"].Members() {
