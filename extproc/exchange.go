@@ -26,7 +26,7 @@ type Exchange interface {
 	// Headers takes a direction's headers; end says that no body follows.
 	// They may be edited until [Headers.Sent] reports true.
 	Headers(direction Direction, headers *Headers, end bool) Step
-	// Body takes the next chunk, which is valid until its step is sent.
+	// Body takes the next chunk, which is valid only for this call and its step.
 	// The last call has end set, also when trailers end the body.
 	Body(direction Direction, chunk []byte, end bool) Step
 	// Close is called once, however the exchange ends.

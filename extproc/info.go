@@ -19,18 +19,19 @@ const (
 
 // infoOf reads an exchange's first message. ambiguous says that tokens of several subjects were verified.
 func infoOf(ctx context.Context, first *message) (info Info, ambiguous bool) {
-	attributes := first.attributes.GetFields()
+	attributes := first.preamble.GetAttributes()[attributeNamespace].GetFields()
+	modes := first.preamble.GetProtocolConfig()
 	info = Info{
 		Route:            attributes["xds.route_name"].GetStringValue(),
 		Peer:             attributes["connection.uri_san_peer_certificate"].GetStringValue(),
 		Observing:        first.observing,
-		RequestStreamed:  first.config.GetRequestBodyMode() == streamed,
-		ResponseBuffered: first.config.GetResponseBodyMode() == buffered,
+		RequestStreamed:  modes.GetRequestBodyMode() == streamed,
+		ResponseBuffered: modes.GetResponseBodyMode() == buffered,
 	}
 	if names := metadata.ValueFromIncomingContext(ctx, serverKey); len(names) > 0 {
 		info.Server = names[len(names)-1]
 	}
-	info.Claims, ambiguous = claimsOf(first.verified)
+	info.Claims, ambiguous = claimsOf(first.preamble.GetMetadataContext().GetFilterMetadata()[jwtNamespace])
 	return info, ambiguous
 }
 

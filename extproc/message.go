@@ -1,8 +1,12 @@
 package extproc
 
 import (
+	"errors"
+
 	extprocv3 "github.com/envoyproxy/go-control-plane/envoy/service/ext_proc/v3"
-	"google.golang.org/protobuf/types/known/structpb"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
 )
 
 type phase uint8
@@ -15,51 +19,140 @@ const (
 )
 
 // A message is what a session needs of a ProcessingRequest.
+//
+// The generated decoder would allocate a copy of every chunk, and rebuild the
+// token's claims, which Envoy repeats in every message. TestDecode holds this
+// decoder to the same results.
 type message struct {
 	direction Direction
 	phase     phase
 	fields    []Field
-	chunk     []byte
+	// chunk lies in buffer.
+	chunk  []byte
+	buffer mem.Buffer
 	// end is also set for trailers.
 	end       bool
 	observing bool
-
-	// These count only in a stream's first message.
-	config     *extprocv3.ProtocolConfiguration
-	attributes *structpb.Struct
-	verified   *structpb.Struct
+	// preamble, unless nil, takes the parts that count only in a stream's first message.
+	preamble *extprocv3.ProcessingRequest
 }
 
-func receive(stream extprocv3.ExternalProcessor_ProcessServer, in *message) error {
-	request, err := stream.Recv()
-	if err != nil {
-		return err
+var errWire = errors.New("malformed ProcessingRequest")
+
+// Field numbers in ProcessingRequest. Each response field follows its request field.
+const (
+	requestHeadersField   = 2
+	responseHeadersField  = 3
+	requestBodyField      = 4
+	responseBodyField     = 5
+	requestTrailersField  = 6
+	responseTrailersField = 7
+	metadataField         = 8
+	attributesField       = 9
+	observabilityField    = 10
+	protocolConfigField   = 11
+)
+
+func (in *message) decode(wire []byte) error {
+	return eachField(wire, func(field wireField) error {
+		switch field.number {
+		case requestHeadersField, responseHeadersField:
+			in.phase, in.direction = headersPhase, Direction(field.number-requestHeadersField)
+			return in.decodeHeaders(field.bytes)
+		case requestBodyField, responseBodyField:
+			in.phase, in.direction = bodyPhase, Direction(field.number-requestBodyField)
+			return in.decodeBody(field.bytes)
+		case requestTrailersField, responseTrailersField:
+			in.phase, in.direction, in.end = trailersPhase, Direction(field.number-requestTrailersField), true
+		case observabilityField:
+			in.observing = field.flag
+		case metadataField, attributesField, protocolConfigField:
+			if in.preamble != nil {
+				return proto.UnmarshalOptions{Merge: true}.Unmarshal(field.whole, in.preamble)
+			}
+		}
+		return nil
+	})
+}
+
+func (in *message) decodeBody(wire []byte) error {
+	const bodyField, endField = 1, 2
+	return eachField(wire, func(field wireField) error {
+		switch field.number {
+		case bodyField:
+			in.chunk = field.bytes[:len(field.bytes):len(field.bytes)]
+		case endField:
+			in.end = field.flag
+		}
+		return nil
+	})
+}
+
+func (in *message) decodeHeaders(wire []byte) error {
+	const mapField, endField, usualHeaders = 1, 3, 16
+	in.fields = make([]Field, 0, usualHeaders)
+	return eachField(wire, func(field wireField) error {
+		switch field.number {
+		case mapField:
+			return eachField(field.bytes, in.decodeHeader)
+		case endField:
+			in.end = field.flag
+		}
+		return nil
+	})
+}
+
+func (in *message) decodeHeader(entry wireField) error {
+	const entryField, nameField, valueField, rawValueField = 1, 1, 2, 3
+	if entry.number != entryField {
+		return nil
 	}
-	in.observing, in.config = request.GetObservabilityMode(), request.GetProtocolConfig()
-	in.attributes = request.GetAttributes()[attributeNamespace]
-	in.verified = request.GetMetadataContext().GetFilterMetadata()[jwtNamespace]
-	switch part := request.GetRequest().(type) {
-	case *extprocv3.ProcessingRequest_RequestHeaders:
-		in.setHeaders(Request, part.RequestHeaders)
-	case *extprocv3.ProcessingRequest_ResponseHeaders:
-		in.setHeaders(Response, part.ResponseHeaders)
-	case *extprocv3.ProcessingRequest_RequestBody:
-		in.direction, in.phase, in.chunk, in.end = Request, bodyPhase, part.RequestBody.GetBody(), part.RequestBody.GetEndOfStream()
-	case *extprocv3.ProcessingRequest_ResponseBody:
-		in.direction, in.phase, in.chunk, in.end = Response, bodyPhase, part.ResponseBody.GetBody(), part.ResponseBody.GetEndOfStream()
-	case *extprocv3.ProcessingRequest_RequestTrailers:
-		in.direction, in.phase, in.end = Request, trailersPhase, true
-	case *extprocv3.ProcessingRequest_ResponseTrailers:
-		in.direction, in.phase, in.end = Response, trailersPhase, true
+	var name, value []byte
+	err := eachField(entry.bytes, func(field wireField) error {
+		switch field.number {
+		case nameField:
+			name = field.bytes
+		case valueField, rawValueField:
+			value = field.bytes
+		}
+		return nil
+	})
+	both := string(name) + string(value)
+	in.fields = append(in.fields, Field{both[:len(name)], both[len(name):]})
+	return err
+}
+
+// A wireField is one field of a protobuf message.
+type wireField struct {
+	number protowire.Number
+	// whole includes the tag.
+	whole []byte
+	bytes []byte
+	flag  bool
+}
+
+func eachField(wire []byte, visit func(wireField) error) error {
+	for len(wire) > 0 {
+		number, kind, tagSize := protowire.ConsumeTag(wire)
+		if tagSize < 0 {
+			return errWire
+		}
+		size := protowire.ConsumeFieldValue(number, kind, wire[tagSize:])
+		if size < 0 {
+			return errWire
+		}
+		field := wireField{number: number, whole: wire[:tagSize+size]}
+		switch kind {
+		case protowire.BytesType:
+			field.bytes, _ = protowire.ConsumeBytes(wire[tagSize:])
+		case protowire.VarintType:
+			value, _ := protowire.ConsumeVarint(wire[tagSize:])
+			field.flag = value != 0
+		}
+		if err := visit(field); err != nil {
+			return err
+		}
+		wire = wire[tagSize+size:]
 	}
 	return nil
-}
-
-func (in *message) setHeaders(direction Direction, headers *extprocv3.HttpHeaders) {
-	in.direction, in.phase, in.end = direction, headersPhase, headers.GetEndOfStream()
-	values := headers.GetHeaders().GetHeaders()
-	in.fields = make([]Field, len(values))
-	for i, header := range values {
-		in.fields[i] = Field{header.GetKey(), string(header.GetRawValue())}
-	}
 }

@@ -35,17 +35,18 @@ const (
 // checkModes returns what to mend, if bytes of the exchange that begins with this message would pass unread.
 func checkModes(first *message) string {
 	showsAll := func(mode bodyMode) bool { return mode == fullDuplex || mode == buffered || mode == streamed }
+	modes := first.preamble.GetProtocolConfig()
 	bodiless := first.direction == Request && first.end
 	switch {
 	case first.direction == Request && first.phase != headersPhase:
 		return adviceRequestHeaders
 	case first.observing:
 		return ""
-	case first.config == nil:
+	case modes == nil:
 		return adviceNewerEnvoy
-	case !bodiless && !showsAll(first.config.GetRequestBodyMode()):
+	case !bodiless && !showsAll(modes.GetRequestBodyMode()):
 		return adviceRequestBody
-	case !showsAll(first.config.GetResponseBodyMode()):
+	case !showsAll(modes.GetResponseBodyMode()):
 		return adviceResponseBody
 	}
 	return ""

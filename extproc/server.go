@@ -14,8 +14,17 @@ import (
 	"google.golang.org/grpc/keepalive"
 )
 
-// maxMessage is far above any chunk, as in the BUFFERED mode one message holds a whole body.
-const maxMessage = 256 << 20
+const (
+	// maxMessage is far above any chunk, as in the BUFFERED mode one message holds a whole body.
+	maxMessage = 256 << 20
+	// Fixed windows spare the ping that gRPC would send after each burst to size them.
+	// A stream's window is also what it can queue while its processor is busy.
+	streamWindow     = 256 << 10
+	connectionWindow = 16 << 20
+	socketBuffer     = 256 << 10
+	// workers keep their grown stacks from one exchange to the next. Further exchanges get new goroutines.
+	workers = 64
+)
 
 // Options configure a [Server]. The zero value serves plain gRPC and stops at once.
 type Options struct {
@@ -46,6 +55,10 @@ func Listen(address string, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	codec, err := newCodec()
+	if err != nil {
+		return nil, err
+	}
 	listener, err := listen(address)
 	if err != nil {
 		return nil, err
@@ -53,6 +66,12 @@ func Listen(address string, options Options) (*Server, error) {
 	return &Server{options: options, listener: listener, service: service{log: options.Log}, grpc: grpc.NewServer(
 		grpc.Creds(credentials),
 		grpc.MaxRecvMsgSize(maxMessage),
+		grpc.ForceServerCodecV2(codec),
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(connectionWindow),
+		grpc.ReadBufferSize(socketBuffer),
+		grpc.WriteBufferSize(socketBuffer),
+		grpc.NumStreamWorkers(workers),
 		grpc.WaitForHandlers(true),
 		// Pings free the exchanges of an Envoy that vanished.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),

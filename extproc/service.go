@@ -36,9 +36,8 @@ func (v *service) Process(stream extprocv3.ExternalProcessor_ProcessServer) erro
 	defer v.open.Add(-1)
 	s := &session{service: v, stream: stream}
 	defer s.finish()
-	for {
-		var in message
-		err := receive(stream, &in)
+	for in := (&message{preamble: new(extprocv3.ProcessingRequest)}); ; *in = (message{}) {
+		err := stream.RecvMsg(in)
 		switch {
 		case errors.Is(err, io.EOF) && s.complete():
 			return nil
@@ -47,7 +46,7 @@ func (v *service) Process(stream extprocv3.ExternalProcessor_ProcessServer) erro
 		case err != nil:
 			return err
 		}
-		if err := s.take(&in); err != nil {
+		if err := s.take(in); err != nil {
 			return err
 		}
 		// An observing Envoy depends on nothing, and would keep the stream for 5 s more.

@@ -58,6 +58,7 @@ type flow struct {
 func (s *session) take(in *message) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer in.buffer.Free()
 	if !s.over {
 		s.dispatch(in)
 	}
@@ -108,7 +109,8 @@ func (s *session) begin(in *message) bool {
 		s.reply(&Reply{Status: http.StatusInternalServerError, Body: []byte("hushproc cannot guard this route: " + advice + "\n")}, "hushproc_misconfigured")
 		return false
 	}
-	s.flows[Request].mode, s.flows[Response].mode = in.config.GetRequestBodyMode(), in.config.GetResponseBodyMode()
+	modes := in.preamble.GetProtocolConfig()
+	s.flows[Request].mode, s.flows[Response].mode = modes.GetRequestBodyMode(), modes.GetResponseBodyMode()
 	s.exchange = s.service.processor.Open(s.stream.Context(), s.info)
 	return true
 }
