@@ -45,7 +45,7 @@ func (r *Repeats) Reset() {
 	*r = Repeats{added: r.added[:0], pending: r.pending[:0], spans: r.spans[:0]}
 }
 
-func opening(text []byte) uint32 {
+func firstBytes(text []byte) uint32 {
 	return uint32(binary.LittleEndian.Uint16(text)) | uint32(text[minRepeat-1])<<16
 }
 
@@ -74,9 +74,9 @@ func (r *Repeats) indexValue(info *TypeInfo, value []byte) {
 	}
 	r.values[string(value)] = info
 	r.firsts.add(value[0])
-	lengths := r.lengths[opening(value)]
+	lengths := r.lengths[firstBytes(value)]
 	if at, known := slices.BinarySearch(lengths, len(value)); !known {
-		r.lengths[opening(value)] = slices.Insert(lengths, at, len(value))
+		r.lengths[firstBytes(value)] = slices.Insert(lengths, at, len(value))
 	}
 }
 
@@ -89,7 +89,7 @@ func (r *Repeats) Find(prose []byte) []Span {
 		if !r.firsts.has(prose[i]) || is(prose[i], alnum) && !startsWord(prose, i) {
 			continue
 		}
-		for _, length := range slices.Backward(r.lengths[opening(prose[i:])]) {
+		for _, length := range slices.Backward(r.lengths[firstBytes(prose[i:])]) {
 			end := i + length
 			if end > len(prose) || is(prose[end-1], alnum) && isAt(prose, end, alnum) {
 				continue

@@ -42,15 +42,9 @@ func alternatives(re *syntax.Regexp) shape {
 	case syntax.OpEmptyMatch:
 		return shape{nil}
 	case syntax.OpLiteral:
-		return shape{literalSteps(re)}
+		return shape{literalSteps(string(re.Rune), re.Flags&syntax.FoldCase != 0)}
 	case syntax.OpCharClass:
-		var set byteSet
-		for bounds := range slices.Chunk(re.Rune, 2) {
-			for r := bounds[0]; r <= min(bounds[1], unicode.MaxASCII); r++ {
-				set.add(byte(r))
-			}
-		}
-		return shape{{{set, 1, 1}}}
+		return classAlternatives(re.Rune)
 	case syntax.OpCapture:
 		return alternatives(re.Sub[0])
 	case syntax.OpAlternate:
@@ -78,12 +72,31 @@ func alternatives(re *syntax.Regexp) shape {
 	}
 }
 
-func literalSteps(re *syntax.Regexp) sequence {
+// classAlternatives spells out Hangul, as the parser turns 동|호 into a class.
+func classAlternatives(ranges []rune) shape {
+	var all shape
+	var set byteSet
+	for bounds := range slices.Chunk(ranges, 2) {
+		for r := bounds[0]; r <= bounds[1]; r++ {
+			if r <= unicode.MaxASCII {
+				set.add(byte(r))
+			} else if unicode.Is(unicode.Hangul, r) {
+				all = append(all, literalSteps(string(r), false))
+			}
+		}
+	}
+	if set != (byteSet{}) {
+		all = append(all, sequence{{set, 1, 1}})
+	}
+	return all
+}
+
+func literalSteps(literal string, anyCase bool) sequence {
 	var steps sequence
-	for _, c := range []byte(string(re.Rune)) {
+	for _, c := range []byte(literal) {
 		var set byteSet
 		set.add(c)
-		if re.Flags&syntax.FoldCase != 0 && is(c, letter) {
+		if anyCase && is(c, letter) {
 			set.add(c ^ caseBit)
 		}
 		steps = append(steps, step{set, 1, 1})
@@ -149,36 +162,62 @@ func (s shape) longest(text []byte, at int) int {
 }
 
 const (
-	maxTriggerLength   = 13
-	maxTriggerVariants = 24
+	maxTriggerLength   = 14
+	maxTriggerVariants = 48
+	// maxSpelled is the most bytes a step may allow and still be spelled out.
+	maxSpelled = 6
 )
 
-// triggers spells out how the sequence opens, in the automaton's folded
-// alphabet. Steps of fixed width that are too varied to spell are passed
-// over: offset is how far into a match the triggers start.
+// An opening is one way for a sequence to begin, in the automaton's alphabet.
+type opening struct {
+	text string
+	rest sequence // empty once the opening cannot grow
+}
+
+// grow returns the openings that are one byte longer, or the opening itself
+// where what follows is too varied to spell.
+func (o opening) grow() []opening {
+	if len(o.rest) == 0 {
+		return []opening{o}
+	}
+	first, tail := o.rest[0], o.rest[1:]
+	choices := first.folded()
+	if len(choices) > maxSpelled {
+		return []opening{{text: o.text}}
+	}
+	var longer []opening
+	if first.min == 0 {
+		longer = opening{o.text, tail}.grow()
+	}
+	if first.max > 1 {
+		tail = slices.Concat(sequence{{first.set, max(0, first.min-1), first.max - 1}}, tail)
+	}
+	for _, c := range choices {
+		longer = append(longer, opening{o.text + string([]byte{c}), tail})
+	}
+	return longer
+}
+
+// triggers spells out how the sequence can begin. Leading steps of fixed width
+// that are too varied are passed over: the triggers start offset bytes in.
 func (q sequence) triggers() (triggers []string, offset int) {
-	for len(q[0].folded()) > maxTriggerVariants {
+	for len(q[0].folded()) > maxSpelled {
 		offset += q[0].min
 		q = q[1:]
 	}
-	triggers = []string{""}
-	for _, st := range q {
-		choices := st.folded()
-		for range st.min {
-			if len(triggers[0]) == maxTriggerLength || len(triggers)*len(choices) > maxTriggerVariants || len(choices) > 6 {
-				return triggers, offset
-			}
-			var longer []string
-			for _, trigger := range triggers {
-				for _, c := range choices {
-					longer = append(longer, trigger+string([]byte{c}))
-				}
-			}
-			triggers = longer
+	openings := []opening{{rest: q}}
+	for range maxTriggerLength {
+		var longer []opening
+		for _, o := range openings {
+			longer = append(longer, o.grow()...)
 		}
-		if st.min != st.max {
+		if len(longer) > maxTriggerVariants {
 			break
 		}
+		openings = longer
+	}
+	for _, o := range openings {
+		triggers = append(triggers, o.text)
 	}
 	return triggers, offset
 }
@@ -187,7 +226,10 @@ func (st step) folded() []byte {
 	var seen byteSet
 	var choices []byte
 	for c := range 256 {
-		if f := foldByte(byte(c)); st.set.has(byte(c)) && !seen.has(f) {
+		if !st.set.has(byte(c)) {
+			continue
+		}
+		if f := foldByte(byte(c)); !seen.has(f) {
 			seen.add(f)
 			choices = append(choices, f)
 		}

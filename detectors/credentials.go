@@ -1,0 +1,408 @@
+package detectors
+
+import (
+	"bytes"
+	"encoding/base64"
+	"strings"
+)
+
+// A label such as "password" is followed by source code, documentation and
+// samples far more often than by a credential, and a false secret costs a
+// whole message. This file tells them apart.
+
+var (
+	// absent says that there is no value.
+	absent = words(`null nil none n/a na undefined unknown empty blank unset missing true false yes no redacted removed hidden
+		masked filtered omitted scrubbed censored tbd todo 없음 미상`)
+
+	// stockWords are types, states and well-known defaults.
+	stockWords = words(`string str text varchar char bytes byte int integer number boolean bool object any required optional
+		read write admin root user guest test testing demo default postgres mysql redis mongo mariadb rabbitmq foo bar baz foobar
+		enabled disabled incorrect invalid wrong expired correct valid changed reset updated protected encrypted hashed
+		plain plaintext value same auto env file prompt input never always self this await new function include omit
+		abc123 1234 12345 xxx deprecated sensitive unchanged present failed error success accepted`)
+
+	// sampleParts give away a value that stands for a real one.
+	sampleParts = []string{
+		"your", "example", "sample", "placeholder", "changeme", "change_me", "change-me", "changeit", "dummy", "redacted",
+		"replace", "insert", "xxxx", "****", "...", "…", "••", "_here", "-here",
+	}
+	// labelParts make a word the name of a credential rather than one.
+	labelParts = []string{"pass", "pwd", "secret", "token", "key", "cred", "auth"}
+
+	proseWords = words(`the is are was be been must should can cannot can't not no your you please enter this that for with if
+		or will has have does required invalid least too use used using characters password token key see`)
+
+	algorithms = mustShape(`(?i)(sha|md|base|utf|aes|argon|pbkdf|bcrypt|scrypt|x|oauth|rfc|pkcs|u?int|float|ed|hs|rs|v|ipv|http|tls|ssh|win|iso)-?\d{1,5}`)
+)
+
+func isAbsent(value []byte) bool { return absent.has(value) }
+
+// isTechnicalTerm recognises sha256, UTF-8 and base64Encoded.
+func isTechnicalTerm(value []byte) bool {
+	end := algorithms.longest(value, 0)
+	return end > 0 && (len(value)-end <= 2 || is(value[end], nameSeparator) && len(value) < 20 || count(value[end:], digit) == 0 && isWordy(value[end:]))
+}
+
+func hasProse(value []byte) bool {
+	for word := range bytes.FieldsSeq(value) {
+		if is(word[0], lower) && proseWords.has(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// A partSet finds any of a few strings, in any letter case.
+type partSet [256][]string
+
+func newPartSet(parts []string) *partSet {
+	var set partSet
+	for _, part := range parts {
+		set[part[0]] = append(set[part[0]], part)
+	}
+	return &set
+}
+
+func (p *partSet) within(value []byte) bool {
+	for i, b := range value {
+		for _, part := range p[toLower(b)] {
+			if hasAt(value, i, part) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var samples, credentialNames = newPartSet(sampleParts), newPartSet(labelParts)
+
+// sampleWindow is how much of a value is searched for the marks of a sample:
+// far into a long random value, they turn up by chance.
+const sampleWindow = 64
+
+// isSampleToken recognises the documentation's stand-in for a vendor's token.
+// One that only fails its checksum is no sample: a typo away from a real
+// token, it still gives that token away.
+func isSampleToken(token []byte, genuine check) bool {
+	head := token[:min(len(token), sampleWindow)]
+	marked := samples.within(head) && (isWordy(head) || bytes.Contains(head, []byte("EXAMPLE")) || longestRepeat(head) >= 8) ||
+		bytes.HasSuffix(token, []byte("000000000000"))
+	return marked && (genuine == nil || !genuine(token))
+}
+
+func longestRepeat(value []byte) int {
+	longest, run := 0, 0
+	for i, b := range value {
+		if run++; i == 0 || b != value[i-1] {
+			run = 1
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
+
+// isStandIn recognises samples, templates, references and masks.
+func isStandIn(value []byte) bool {
+	first, last := value[0], value[len(value)-1]
+	head := value[:min(len(value), sampleWindow)]
+	switch {
+	case first == '<' && (last == '>' || only(value[1:], letter|dash|underscore)), first == '[' && (last == ']' || only(value[1:], letter)),
+		first == '{' && (last == '}' || value[1] == '{'), first == '(' && last == ')', first == '%' && (last == '%' || len(value) <= 4 || value[1] == '('),
+		first == '$' && (oneOf(value[1], "{(") || only(value[1:], identifier|dot) && (isWordy(value[1:]) || classesIn(value)&lower == 0 || len(value) < 6)),
+		oneOf(first, "@:!#&*") && only(value[1:], letter|underscore|dot) && isWordy(value[1:]):
+		return true
+	case bytes.Contains(head, []byte("${")), bytes.Contains(head, []byte("{{")), bytes.Contains(head, []byte("#{")),
+		bytes.Contains(head, []byte("://")), hasAt(value, 0, "arn:"), hasAt(value, 0, "enc["), isPath(value):
+		return true
+	}
+	if samples.within(head) && (len(value) < 24 || isWordy(head) || longestRepeat(head) >= 6 || classesIn(head)&(dot|symbol|wide) != 0 || bytes.Contains(head, []byte("EXAMPLE"))) {
+		return true
+	}
+	return isAbsent(value) || stockWords.has(value) || longestRepeat(head) == len(head) || classesIn(value)&alnum == 0
+}
+
+func isPath(value []byte) bool {
+	return (oneOf(value[0], "/~") || hasAt(value, 0, "./") || hasAt(value, 0, "../") || hasAt(value, 1, `:\`) || bytes.Count(value, []byte("/")) > 1) && isWordy(value)
+}
+
+// isWordy reports whether most of the value is pronounceable words, as a name is and a key is not.
+func isWordy(value []byte) bool {
+	value = value[:min(len(value), 2*sampleWindow)]
+	inWords := 0
+	for at := 0; at < len(value); {
+		end := skip(value, at, upper)
+		if end-at > 1 && isAt(value, end, lower) {
+			end--
+		} else if end-at <= 1 {
+			end = skip(value, end, lower)
+		}
+		isAbbreviation := end-at <= 4 && !isAt(value, at-1, alnum) && !isAt(value, end, alnum) && end-at < len(value)
+		if isAbbreviation || isPronounceable(value[at:end]) {
+			inWords += end - at
+		}
+		at = max(end, at+1)
+	}
+	return inWords*10 >= count(value, alnum)*7
+}
+
+func isPronounceable(word []byte) bool {
+	vowels, consonants := 0, 0
+	for _, b := range word {
+		if consonants++; strings.IndexByte("aeiouy", toLower(b)) >= 0 {
+			vowels, consonants = vowels+1, 0
+		}
+		if consonants > 4 {
+			return false
+		}
+	}
+	return len(word) >= 3 && vowels*5 >= len(word) && (len(word) < 5 || !only(word, hexLetter))
+}
+
+// isNameOfCredential recognises DB_PASSWORD, apiKey and my-secret.
+func isNameOfCredential(value []byte) bool {
+	return only(value, letter|nameSeparator|plusSlash) && credentialNames.within(value) && (isWordy(value) || len(value) < 12)
+}
+
+// isPassword judges a value that has its own delimiters.
+func isPassword(value []byte) bool {
+	const shortest, longest = 4, 256
+	if len(value) < shortest || len(value) > longest || isStandIn(value) || isNameOfCredential(value) {
+		return false
+	}
+	all := classesIn(value)
+	if all&space != 0 { // a passphrase, unless it is a message
+		return all&(lineBreak|wide|quote) == 0 && is(value[0], alnum) && !hasProse(value) && !credentialNames.within(value) &&
+			(only(value, lower|blank) && count(value, blank) >= 2 || all&digit != 0 && count(value, blank) <= 3 && all&dot == 0)
+	}
+	if all&digit == 0 && (all&wide != 0 || all&(dot|underscore) != 0 && only(value, letter|nameSeparator) && isWordy(value)) {
+		return false // a translation, or the name of a setting
+	}
+	return !oneOf(value[0], ",;)") && !isCode(value)
+}
+
+// isCode recognises a call, an index or a path of names.
+func isCode(value []byte) bool {
+	start := skipUpTo(value, 0, symbol, 1)
+	end := skip(value, start, identifier|dot)
+	name := value[start:end]
+	if len(name) == 0 || !is(name[0], letter|underscore) {
+		return false
+	}
+	if rest := value[end:]; len(rest) > 0 && (oneOf(rest[0], "([{<") || hasAt(rest, 0, "->") || hasAt(rest, 0, "::") || hasAt(rest, 0, "?.")) {
+		return isWordy(name) || len(name) < 4 && only(name, lower|dot) || count(name, dot|underscore) > 0 || isTechnicalTerm(name) || len(rest) <= 2
+	}
+	return end == len(value) && count(name, dot) > 0 && (isWordy(name) || classesIn(name)&digit == 0 && len(name) < 24)
+}
+
+// isKey judges a value under a name that surely means a credential.
+func isKey(value []byte) bool {
+	const shortest = 8
+	if len(value) < shortest || !only(value, visible) || isStandIn(value) || isNameOfCredential(value) || isCode(value) || isPublicKey(value) {
+		return false
+	}
+	all := classesIn(value)
+	return !oneOf(value[0], ",;)") && (!isWordy(value) || all&digit != 0 && !isTechnicalTerm(value) || all&nameSeparator == 0 && len(value) >= 12 && only(value, lower))
+}
+
+// isRandomKey is for names such as "token", which mean many things.
+func isRandomKey(value []byte) bool {
+	const shortest = 16
+	if len(value) < shortest || len(value) == 42 && hasAt(value, 0, "0x") { // a contract's address
+		return false
+	}
+	all := classesIn(value)
+	return all&letter != 0 && (all&digit != 0 || count(value, upper)*4 >= len(value) && all&lower != 0) && !isWordy(value) &&
+		!bytes.ContainsAny(value, "()[]{}<>,") && isKey(value)
+}
+
+var publicPrefixes = mustShape(`pk_(live|test)_|sb_publishable_|(b?tok|iauth)_[[:alnum:]]{24}|phc_|pk\.eyJ`)
+
+func isPublicKey(value []byte) bool { return publicPrefixes.longest(value, 0) > 0 }
+
+// bareEnd returns the end of a credential that has no quotes, or at if there is none.
+func bareEnd(text []byte, at int) int {
+	end := at
+	for ; end < len(text) && is(text[end], visible) && !is(text[end], quote); end++ {
+		b := text[end]
+		if !is(b, symbol) {
+			continue
+		}
+		if oneOf(b, "&;,") { // the next setting of a query or a connection string
+			if name := skipUpTo(text, end+1, base64URL|blank|dot, maxPadding); name > end+1 && byteAt(text, name) == '=' || hasAt(text, end, "&amp;") {
+				break
+			}
+		}
+		if b == '\\' && (isEscapeLetter(byteAt(text, end+1)) || isAt(text, end+1, quote)) || b == '<' && (byteAt(text, end+1) == '/' || hasAt(text, end, "<br")) {
+			break
+		}
+		// A label within means that this is no one value; stopping keeps the work linear.
+		if (b == '=' || b == ':') && end-at > 2 && isAt(text, end+1, letter) && credentialNames.within(text[max(at, end-len("password")):end]) {
+			return at
+		}
+	}
+	for end > at && (oneOf(text[end-1], ".,;:") || oneOf(text[end-1], ")]}") && !bytes.ContainsAny(text[at:min(end, at+sampleWindow)], "([{")) {
+		end--
+	}
+	return end
+}
+
+// isVariable recognises what source code would assign: a name, perhaps with a number.
+func isVariable(value []byte) bool {
+	return only(value, identifier) && is(value[0], letter|underscore) && (classesIn(value)&digit == 0 && (isWordy(value) || len(value) < 8) ||
+		isTechnicalTerm(value) || count(value, underscore) > 0 && isWordy(value) && count(value, digit) <= 2)
+}
+
+// readBare makes a reader of a check, for values without quotes.
+func readBare(valid check) reader {
+	return func(text []byte, at int) int {
+		end := bareEnd(text, at)
+		if end == at || isAt(text, end, quote) && oneOf(text[end-1], "([=") || isVariable(text[at:end]) || !valid(text[at:end]) {
+			return 0
+		}
+		return end
+	}
+}
+
+// readPassword reads a password that has no quotes.
+func readPassword(text []byte, at int) int {
+	end := bareEnd(text, at)
+	value := text[at:end]
+	if !isPassword(value) || isAt(text, end, quote) && oneOf(text[end-1], "([=") {
+		return 0
+	}
+	endsLine := end == len(text) || is(text[end], lineBreak)
+	isSetting := byteAt(text, at-1) == '=' && isAt(text, at-2, alnum) // NAME=value, as no formatted code assigns
+	switch {
+	case only(value, letter|dash) && isWordy(value):
+		inSettings := isSetting && (is(text[at-2], upper) && !oneOf(byteAt(text, end), ",)") || oneOf(byteAt(text, end), ";&") && isAt(text, end+1, letter))
+		if !inSettings && (!endsLine || !only(value, lower|dash) || len(value) < 6 || hasAt(text, at-2, "= ")) {
+			return 0
+		}
+	case isVariable(value), only(value, letter|plusSlash|nameSeparator) && isWordy(value):
+		return 0
+	case only(value, identifier) && is(value[0], letter) && count(value, digit) == 1 && !isSetting && credentialNames.within(value):
+		return 0 // password2, in a form's code
+	}
+	return end
+}
+
+// readSpokenPassword reads a password in a sentence, where only its look sets it apart from the next word.
+func readSpokenPassword(text []byte, at int) int {
+	end := bareEnd(text, at)
+	value := text[at:end]
+	if len(value) < 6 || classesIn(value)&letter == 0 || oneOf(value[0], "-=([<{/") || isTechnicalTerm(value) || isDate(value) {
+		return 0
+	}
+	inner := value[1 : len(value)-1]
+	if classesIn(value)&digit == 0 && !bytes.ContainsAny(inner, "!@#$%^&*") || bytes.ContainsAny(inner, "/=") && isWordy(value) ||
+		is(value[0], digit) && count(value, dash) > 0 && isWordy(value) || isVariable(value) || !isPassword(value) {
+		return 0
+	}
+	return end
+}
+
+var authScheme = mustShape(`(?i)(bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|oauth|ssws|jwt) `)
+
+// readAuthorization reads a scheme and its credential, or a credential alone.
+func readAuthorization(text []byte, at int) int {
+	if credential := authScheme.longest(text, at); credential > 0 {
+		return readKey(text, credential)
+	}
+	return readRandomKey(text, at)
+}
+
+func findBearer(text []byte, at int) (start, end int, ok bool) {
+	start = at + len("bearer ")
+	end = skipPadding(text, skip(text, start, anyBase64|dot))
+	end = skipBack(text, end, dot, end-start)
+	return start, end, isRandomKey(text[start:end])
+}
+
+func findBasic(text []byte, at int) (start, end int, ok bool) {
+	start = at + len("basic ")
+	end = skipPadding(text, skip(text, start, alnum|plusSlash))
+	return start, end, isBasicCredential(text[start:end])
+}
+
+// isBasicCredential accepts user:password in base64.
+func isBasicCredential(value []byte) bool {
+	var buffer [192]byte
+	if len(value) < 12 || len(value)%4 != 0 || base64.StdEncoding.DecodedLen(len(value)) > len(buffer) {
+		return false
+	}
+	n, err := base64.StdEncoding.Decode(buffer[:], value)
+	user, password, found := bytes.Cut(buffer[:n], []byte(":"))
+	return err == nil && found && only(buffer[:n], visible|blank) && (isPassword(password) || isRandomKey(user))
+}
+
+// findURLPassword finds the password of scheme://user:password@host, from its @.
+func findURLPassword(text []byte, at int) (start, end int, ok bool) {
+	host := skipUpTo(text, at+1, base64URL|dot, maxDomain)
+	user, inURL := userinfoStart(text, at)
+	if !inURL || byteAt(text, host) == '@' {
+		return 0, 0, false
+	}
+	colon := bytes.IndexByte(text[user:at], ':')
+	start = user + colon + 1
+	// In http://host:8080?to=a@example.com, what follows the colon is a port.
+	if port := skip(text, start, digit); colon < 0 || port > start && oneOf(text[port], "?#,") {
+		return 0, 0, false
+	}
+	return start, at, isPassword(text[start:at]) && !bytes.Equal(text[user:start-1], text[start:at])
+}
+
+// isCookies accepts a Cookie header in which some value is random.
+func isCookies(header []byte) bool {
+	for cookie := range bytes.SplitSeq(header, []byte(";")) {
+		if _, value, _ := bytes.Cut(cookie, []byte("=")); isRandomKey(value) {
+			return true
+		}
+	}
+	return false
+}
+
+func readCookies(text []byte, at int) int {
+	end := at
+	for {
+		name := skipUpTo(text, end, base64URL|dot, maxNameLength)
+		if name == end || byteAt(text, name) != '=' {
+			break
+		}
+		for end = name; isAt(text, end, anyBase64|dot) || oneOf(byteAt(text, end), "=%"); {
+			end++
+		}
+		if !hasAt(text, end, "; ") || byteAt(text, skipUpTo(text, end+2, base64URL|dot, maxNameLength)) != '=' {
+			break
+		}
+		end += len("; ")
+	}
+	if !isCookies(text[at:end]) {
+		return 0
+	}
+	return end
+}
+
+// findPrivateKey finds a PEM block, or as much of one as there is.
+func findPrivateKey(text []byte, at int) (start, end int, ok bool) {
+	const dashes, maxHeaders, shortestLine = "-----", 256, 12
+	title := skipUpTo(text, at+len(dashes), upper|digit|blank, maxNameLength)
+	if !bytes.Contains(text[at:title], []byte("PRIVATE KEY")) || !hasAt(text, title, dashes) {
+		return 0, 0, false
+	}
+	body := title + len(dashes)
+	for i := body; i < len(text) && i < max(end, body)+maxHeaders; {
+		if hasAt(text, i, dashes) {
+			if footer := skipUpTo(text, i+len(dashes), upper|digit|blank, maxNameLength); end > 0 && hasAt(text, i, dashes+"end") {
+				end = skipUpTo(text, footer, dash, len(dashes))
+			}
+			break
+		}
+		next := skip(text, i, alnum|plusSlash)
+		if line := text[i:next]; len(line) >= shortestLine && !isWordy(line) && (end > 0 || !hasAt(text, next, "...") && !isSampleToken(line, nil)) {
+			end = skipPadding(text, next)
+		}
+		i = max(next, i+1)
+	}
+	return at, end, end > 0
+}

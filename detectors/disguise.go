@@ -1,0 +1,142 @@
+package detectors
+
+import (
+	"cmp"
+	hexcode "encoding/hex"
+	"slices"
+	"unicode/utf8"
+)
+
+// Full-width characters, odd spaces and dashes, invisible characters, terminal
+// colours and percent-encoding must not hide a value. The text around them is
+// folded to plain ASCII and scanned again, so clean text pays nothing.
+
+// folds maps ranges of characters to ASCII. A range that maps to nothing is invisible.
+var folds = []struct {
+	first, last rune
+	to          string
+}{
+	{0x00A0, 0x00A0, " "}, {0x00AD, 0x00AD, ""}, {0x0660, 0x0669, "0123456789"}, {0x06F0, 0x06F9, "0123456789"},
+	{0x2002, 0x200A, " "}, {0x200B, 0x200F, ""}, {0x2010, 0x2013, "-"}, {0x202A, 0x202E, ""}, {0x202F, 0x202F, " "},
+	{0x2060, 0x2069, ""}, {0x2212, 0x2212, "-"}, {0x3000, 0x3000, " "}, {0xFEFF, 0xFEFF, ""},
+	{0xFF01, 0xFF5E, "!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"},
+}
+
+var (
+	entities   = []struct{ entity, to string }{{"&nbsp;", " "}, {"&#64;", "@"}, {"&quot;", `"`}}
+	colourCode = mustShape(`\x1b\[[\d;]{0,20}m`)
+)
+
+func disguiseTriggers() []string {
+	triggers := []string{"%0", "\x1b["}
+	for _, e := range entities {
+		triggers = append(triggers, e.entity)
+	}
+	for _, f := range folds {
+		for r := f.first; r <= f.last; r++ {
+			if f.first == 0xFF01 { // two bytes tell these, which keeps the automaton's rows short
+				triggers = append(triggers, string(r)[:2])
+			} else {
+				triggers = append(triggers, string(r))
+			}
+		}
+	}
+	return triggers
+}
+
+// foldAt returns what the size bytes at text[i] stand for. size is 0 where nothing is disguised.
+func foldAt(text []byte, i int) (to string, size int) {
+	switch b := text[i]; {
+	case b == '%':
+		var decoded [1]byte
+		if _, err := hexcode.Decode(decoded[:], text[i+1:min(len(text), i+3)]); err == nil && is(decoded[0], visible|space) {
+			return string(decoded[:]), len("%20")
+		}
+	case b == '&':
+		for _, e := range entities {
+			if hasAt(text, i, e.entity) {
+				return e.to, len(e.entity)
+			}
+		}
+	case b == '\x1b':
+		return "", max(0, colourCode.longest(text, i)-i)
+	case b == 0xC2 || b == 0xD9 || b == 0xDB || b == 0xE2 || b == 0xE3 || b == 0xEF:
+		r, size := utf8.DecodeRune(text[i:])
+		for _, f := range folds {
+			if r < f.first || r > f.last {
+				continue
+			}
+			if len(f.to) > 1 {
+				return f.to[r-f.first:][:1], size
+			}
+			return f.to, size
+		}
+	}
+	return "", 0
+}
+
+// disguiseReach is how much text on either side of a disguise is scanned again.
+const disguiseReach = 128
+
+func (s *Scanner) atDisguise(text []byte, start, end int) {
+	if n := len(s.disguised); n > 0 && start-disguiseReach <= s.disguised[n-1].end {
+		s.disguised[n-1].end = end + disguiseReach
+	} else if _, size := foldAt(text, start); size > 0 {
+		s.disguised = append(s.disguised, extent{start - disguiseReach, end + disguiseReach})
+	}
+}
+
+// A shift says that folded text from offset folded on comes from offset original on.
+type shift struct{ folded, original int }
+
+func (s *Scanner) scanDisguised(text []byte) {
+	windows := s.disguised
+	s.disguised = s.disguised[:0]
+	if len(windows) == 0 || s.innerScanner() == nil {
+		return
+	}
+	for i := 0; i < len(windows); i++ {
+		// A window takes in whole words, and any window that those reach.
+		start := skipBack(text, max(0, windows[i].start), visible|wide, maxQuoted)
+		end := skip(text, min(len(text), windows[i].end), visible|wide)
+		for ; i+1 < len(windows) && windows[i+1].start <= end; i++ {
+			end = skip(text, min(len(text), max(end, windows[i+1].end)), visible|wide)
+		}
+		s.scanFolded(text, extent{start, end})
+	}
+}
+
+func (s *Scanner) scanFolded(text []byte, window extent) {
+	s.buffer, s.shifts = s.buffer[:0], append(s.shifts[:0], shift{0, window.start})
+	copied := window.start
+	for i := window.start; i < window.end; i++ {
+		if is(text[i], alnum|space) {
+			continue
+		}
+		if to, size := foldAt(text[:window.end], i); size > 0 {
+			s.buffer = append(append(s.buffer, text[copied:i]...), to...)
+			copied, i = i+size, i+size-1
+			s.shifts = append(s.shifts, shift{len(s.buffer), copied})
+		}
+	}
+	s.buffer = append(s.buffer, text[copied:window.end]...)
+
+	var place Place
+	if window == (extent{0, len(text)}) {
+		place = s.place
+	}
+	for _, span := range s.inner.Scan(s.buffer, place) {
+		last := s.original(span.End - 1)
+		_, size := foldAt(text[:window.end], last)
+		span.Start, span.End = s.original(span.Start), last+max(1, size)
+		s.add(span, byFormat)
+	}
+	clear(s.buffer)
+}
+
+// original returns where the byte at an offset of the folded text came from.
+func (s *Scanner) original(folded int) int {
+	after, _ := slices.BinarySearchFunc(s.shifts, folded, func(sh shift, offset int) int { return cmp.Or(sh.folded-offset, -1) })
+	sh := s.shifts[after-1]
+	return sh.original + folded - sh.folded
+}

@@ -1,0 +1,142 @@
+package detectors
+
+const accessToken Type = "access_token"
+
+var (
+	readKey       = readBare(isKey)
+	readRandomKey = readBare(isRandomKey)
+)
+
+// secretRules find credentials that have no vendor's format.
+var secretRules = []rule{
+	{
+		info:    secret("private_key", "a private key"),
+		about:   "A PEM block that names a PRIVATE KEY, even one cut short; a random value labelled as a private key",
+		formats: []format{{triggers: []string{"-----begin "}, find: findPrivateKey}},
+		labels:  []label{{fields: "privatekey privkey clientkeydata", read: readRandomKey, whole: isRandomKey}},
+		finds: []string{
+			"«‹pem RSA›»", "«‹pem OPENSSH›» follows", "«-----BEGIN PRIVATE" + " KEY-----\n‹b64 64›\n‹b64 64›»",
+			`key = "«-----BEGIN PRIVATE` + ` KEY-----\n‹b64 64›\n-----END PRIVATE KEY-----»\n"`, `{"private_key":"«‹hex 64›»"}`,
+		},
+		ignores: []string{
+			"-----BEGIN PUBLIC KEY-----\n‹b64 64›\n-----END PUBLIC KEY-----", "The file opens with -----BEGIN PRIVATE" + " KEY----- and a line break",
+			"-----BEGIN PRIVATE" + " KEY-----\n...\n-----END PRIVATE KEY-----", "private_key: /etc/ssl/private/server.key",
+		},
+	},
+	{
+		info:  secret("jwt", "a JSON Web Token"),
+		about: "Three base64url parts of which the first two open a JSON object, or the five parts of an encrypted token",
+		formats: []format{
+			{shape: `eyJ[\w-]{8,}\.ey[\w-]{4,}\.([\w-]{2,})?`},
+			{shape: `eyJ[\w-]{16,}\.[\w-]*\.[\w-]{12,}\.[\w-]{8,}\.[\w-]{16,}`},
+		},
+		finds:   []string{"«eyJ‹b64u 33›.eyJ‹b64u 900›.‹b64u 342›x»", "«eyJ‹b64u 20›.eyJ‹b64u 40›.» is unsigned", "«eyJ‹b64u 40›..‹b64u 16›.‹b64u 90›.‹b64u 22›»"},
+		ignores: []string{`{"cursor":"eyJpZCI6MTIzNDU2LCJwYWdlIjoyfQ"}`, "eyJpZCI6MTIzNDU2fQ.‹b64u 43›", "eyJhbGciOiJIUzI1NiJ9..."},
+	},
+	{
+		info:  secret("authorization", "an authorization header"),
+		about: "The value of an Authorization header; a random value after Bearer; a user and password after Basic",
+		formats: []format{
+			{triggers: []string{"bearer "}, find: findBearer},
+			{triggers: []string{"basic "}, find: findBasic},
+		},
+		labels: []label{
+			{fields: "authorization authorisation", read: readAuthorization},
+			{fields: "auth", read: readBare(isBasicCredential), whole: isBasicCredential},
+		},
+		finds: []string{
+			"Authorization: «Bearer ‹b62 32›»", `{"Proxy-Authorization":"«Token ‹hex 40›»"}`, "send Bearer «‹b64u 40›» along",
+			"Basic «‹base64 ada:k3Pz81xQ›»", `{"auth":"«‹base64 ada:k3Pz81xQ›»"}`,
+		},
+		ignores: []string{
+			"Authorization: Bearer <token>", `-H "Authorization: Bearer $API_TOKEN"`, "Authorization: Bearer YOUR_ACCESS_TOKEN",
+			"the bearer of bad news", "basic configuration", `{"authorization":"required"}`, `{"authorization":"iauth_‹b62 24›"}`,
+		},
+	},
+	{
+		info:    secret("password", "a password"),
+		about:   "By field name or label; in a sentence when it has a digit or symbol; in a URL or connection string",
+		formats: []format{{triggers: []string{"@"}, find: findURLPassword}},
+		labels: []label{
+			{fields: "*password *passwd passphrase passcode pwd passwort contraseña 비밀번호 패스워드 비번 ^암호", read: readPassword, whole: isPassword},
+			{fields: "pass pw", read: readSpokenPassword, whole: func(v []byte) bool { return readSpokenPassword(v, 0) == len(v) }},
+			{fields: "pass pw", needs: shouted, read: readPassword, whole: isPassword},
+			{cues: "password, passphrase, 비밀번호, 패스워드, 비번", read: readSpokenPassword},
+		},
+		finds: []string{
+			`{"password":"«hunter2»"}`, `{"newPassword":"«correct horse battery staple»"}`, "db_password=«x7Kq92mZ»", "PGPASSWORD=«swordfish» psql",
+			"  password: «swordfish»\n", `password = "«Tr0ub4dor&3»"`, "{'user': 'ada', 'password': '«s3cr3t!x»'}", "<password>«k3Pz81xQ»</password>",
+			"postgresql://app:«p@ss‹b62 8›»@db.example.com:5432/app", "redis://:«‹b62 12›»@cache", "Server=db;User Id=sa;Password=«Zx81!kqp»;Encrypt=true",
+			"Log in with password «EA3J$%9v@h*!9»; then wait", "my password is «tulip42!».", "비밀번호는 «tulip42!»입니다",
+			"- name: DB_PASSWORD\n  value: \"«k3Pz81xQ»\"", `{"name":"DB_PASSWORD","value":"«k3Pz81xQ»"}`, "user,password\nada,«swordfish»\n",
+		},
+		ignores: []string{
+			`password = os.environ["DB_PASSWORD"]`, "password: string", "connect(user=user, password=password)", "password = getPassword()",
+			"password: ${DB_PASSWORD}", "password=$DB_PASS", "password: {{ vault_password }}", `{"password":"********"}`, `{"password":"Password"}`,
+			`{"password":["is too short"]}`, `{"password":{"type":"string","code":"too_short"}}`, `{"password_policy":"strict8"}`,
+			"Enter your password to go on", "if password == other {", "self.password = config.db.password", "PWD=/home/ada/project",
+			"postgres://user:password@localhost/db", "https://example.com:8443/a", "| password | string |\n| remember_me | boolean |\n",
+			`print("password: " + value + "!")`, "the password SHA-256 digest", "POSTGRES_PASSWORD: postgres", "tests pass: 1200",
+		},
+	},
+	{
+		info:  secret("session_token", "a session token"),
+		about: "By field name or label; a Cookie header that holds a random value",
+		labels: []label{
+			{fields: "*sessiontoken sessionkey sessionsecret sessioncookie jsessionid phpsessid connectsid aspnetsessionid 세션토큰", read: readKey, whole: isKey},
+			{cues: "session token", read: readRandomKey},
+			{fields: "cookie", read: readCookies, whole: isCookies},
+		},
+		finds:   []string{`{"session_token":"«sess_‹hex 12›»"}`, `{"SessionToken":"«‹b64 200›»"}`, "Cookie: «theme=dark; sid=‹b62 32›»", "JSESSIONID=«‹HEX 32›»"},
+		ignores: []string{`{"session_id":"‹uuid›"}`, "Cookie: theme=dark; lang=en", "session_token: Optional[str] = None"},
+	},
+	{
+		info:  secret("api_key", "an API key"),
+		about: "By field name or label, unless the value is a sample, a reference or a name",
+		labels: []label{
+			{
+				fields: `*apikey *secretkey apisecret clientsecret appsecret consumersecret webhooksecret signingsecret sharedsecret jwtsecret
+					signingkey encryptionkey masterkey accountkey sharedaccesskey subscriptionkey authkey secretkeybase api키 시크릿키`,
+				unless: harmlessNoun, read: readKey, whole: isKey,
+			},
+			{fields: "accesskey appkey applicationkey clientkey licensekey servicekey servicerolekey credential 인증키", unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
+			{fields: "secret", read: readBare(isSecretValue), whole: isSecretValue},
+			{fields: "key", needs: shouted, unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
+			{cues: "api key, secret key, client secret, api secret, api 키", read: readRandomKey},
+		},
+		finds: []string{
+			`{"api_key":"«‹b62 24›»"}`, "X-Api-Key: «‹uuid›»", "DEEPSEEK_API_KEY=«sk-‹hex 32›»", `client_secret = "«‹b64u 40›»"`,
+			"export MAPS_KEY=«‹b62 32›»", "Your API key is «‹b62 32›».", `{"secret":"«‹hex 40›»"}`, "AccountKey=«‹b64 86›==»;EndpointSuffix=core",
+		},
+		ignores: []string{
+			"api_key=<your-key>", "Rotate the API key before Friday", `api_key = "YOUR_API_KEY"`, "apiKey: process.env.API_KEY", `{"secrets":"read"}`,
+			"secret: my-tls-secret", `{"key":"‹hex 32›"}`, "PUBLIC_KEY=‹b62 32›", `{"api_key_id":"‹b62 24›"}`, `API_KEY = "sk-..."`,
+			`{"api_key":"pk_live_‹b62 24›"}`, "Setup: put your API key in the settings file.", `{"idempotency_key":"‹uuid›"}`,
+		},
+	},
+	{
+		info:  secret(accessToken, "an access token"),
+		about: "By field name or label. Under a plain `token` the value must look random, and paging tokens are left alone",
+		labels: []label{
+			{fields: "*accesstoken *authtoken *apitoken refreshtoken bearertoken idtoken oauthtoken securitytoken privatetoken bottoken 액세스토큰", read: readKey, whole: isKey},
+			{fields: "token 토큰", unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
+			{fields: "clienttoken", read: readBare(isClientToken), whole: isClientToken},
+			{cues: "access token, api token, auth token, security token, refresh token, my token, your token", read: readRandomKey},
+		},
+		finds: []string{`{"access_token":"«‹b62 20›»"}`, `{"token":"«‹hex 40›»"}`, "NPM_TOKEN=«‹uuid›»", "Security token «‹B36 31›» was issued"},
+		ignores: []string{
+			`{"next_page_token":"‹b64u 60›","max_tokens":512}`, `{"NextToken":"‹b64 80›"}`, `{"pagination":{"token":"‹b62 40›"}}`, "token: string",
+			`{"etag":"0f1e2d3c4b5a69788796a5b4c3d2e1f0","tokenizerId":"a1b2c3d4e5f60718"}`, `{"token":"0x‹hex 40›"}`, `{"token_type":"Bearer"}`,
+			"token = lexer.nextToken()", "https://graph.example/users?$skiptoken=‹b62 60›", `{"ClientToken":"‹uuid›"}`,
+			`{"cursor":"‹base64 {"token":"a81Kx02mPq7Zt4Lw9c"}›"}`,
+		},
+	},
+}
+
+// isSecretValue is for a plain "secret", which is as often the name of one.
+func isSecretValue(value []byte) bool {
+	return isKey(value) && (!isWordy(value) || classesIn(value)&(dash|dot|plusSlash) == 0 && classesIn(value)&digit != 0)
+}
+
+// isClientToken leaves alone the UUIDs with which AWS makes calls idempotent.
+func isClientToken(value []byte) bool { return isRandomKey(value) && !isUUID(value) }

@@ -1,0 +1,178 @@
+package detectors
+
+import "bytes"
+
+// In a table, the heading of a column does the work of a field name: in
+// Markdown, CSV, TSV and columns aligned with spaces.
+
+const (
+	maxHeading      = 48
+	maxHeadingWords = 5
+	// aligned is the delimiter of columns that two or more spaces keep apart.
+	aligned = ' '
+)
+
+// atLineEnd tries the line that just ended as the first row of a table.
+func (s *Scanner) atLineEnd(text []byte, at, next int) {
+	start := s.lineStart
+	s.lineStart = next
+	if at < s.tableTo {
+		return
+	}
+	start = skip(text[:at], start, blank)
+	delimiter := delimiterOf(text[start:at])
+	if delimiter == 0 || !s.split(text, extent{start, at}, delimiter) {
+		return
+	}
+	width := len(s.cells)
+	record, isHeader := s.readHeader(text, delimiter)
+	if !isHeader && delimiter != '|' {
+		return
+	}
+	if width == 2 && !isRule(text, lineFrom(text, next)) && !s.isKnownName(text, s.cells[1]) {
+		s.readPair(text, delimiter)
+	}
+	// Rows are passed over even under no heading of interest, lest one be taken for a header.
+	for next < len(text) {
+		line := lineFrom(text, next)
+		if !isRule(text, line) {
+			if !s.split(text, line, delimiter) || len(s.cells) != width {
+				break
+			}
+			if !s.readPair(text, delimiter) && isHeader {
+				s.readRow(text, record)
+			}
+		}
+		next = line.end + 1
+	}
+	s.tableTo = next
+}
+
+func lineFrom(text []byte, start int) extent {
+	if length := bytes.IndexByte(text[start:], '\n'); length >= 0 {
+		return extent{start, start + length}
+	}
+	return extent{start, len(text)}
+}
+
+// isRule recognises the line under a header: |---|:--| or ----+----.
+func isRule(text []byte, line extent) bool {
+	for _, b := range text[line.start:line.end] {
+		if !is(b, dash|space) && !oneOf(b, "|:+=") {
+			return false
+		}
+	}
+	return bytes.Contains(text[line.start:line.end], []byte("--")) || bytes.Contains(text[line.start:line.end], []byte("-|"))
+}
+
+// delimiterOf returns what ends the first heading of the line, or 0.
+func delimiterOf(line []byte) byte {
+	spaces := 0
+	for i, b := range line[:min(len(line), maxHeading)] {
+		switch {
+		case is(b, alnum|wide):
+		case b == ' ':
+			if spaces++; spaces >= maxHeadingWords {
+				return 0
+			}
+			if byteAt(line, i+1) == ' ' {
+				if byteAt(line, skip(line, i, blank)) == '|' {
+					return '|'
+				}
+				return aligned
+			}
+		case b == ',' || b == ';' || b == '\t' || b == '|':
+			return b
+		case !is(b, nameSeparator|quote) && b != '#':
+			return 0
+		}
+	}
+	return 0
+}
+
+// split puts the line's cells, trimmed and unquoted, into s.cells, and reports whether it is a row.
+func (s *Scanner) split(text []byte, line extent, delimiter byte) bool {
+	s.cells = s.cells[:0]
+	text = text[:skipBack(text, line.end, lineBreak, line.end-line.start)]
+	at := line.start
+	if delimiter == '|' || delimiter == aligned {
+		at = skip(text, at, blank)
+		text = text[:skipBack(text, len(text), blank, len(text)-at)]
+		if byteAt(text, at) == '|' {
+			at++
+			text = text[:max(at, len(bytes.TrimSuffix(text, []byte("|"))))]
+		}
+	}
+	for at <= len(text) {
+		for byteAt(text, at) == ' ' {
+			at++
+		}
+		end, quoted := at, byteAt(text, at) == '"'
+		for inQuotes := false; end < len(text); end++ {
+			if text[end] == delimiter && !inQuotes && (delimiter != aligned || byteAt(text, end+1) == ' ') {
+				break
+			}
+			if quoted && text[end] == '"' {
+				inQuotes = !inQuotes
+			}
+		}
+		cell := extent{at, skipBack(text, end, blank, end-at)}
+		for cell.end-cell.start > 2 && oneOf(text[cell.start], "\"`*") && text[cell.end-1] == text[cell.start] {
+			cell = extent{cell.start + 1, cell.end - 1}
+		}
+		s.cells = append(s.cells, cell)
+		at = end + 1
+	}
+	return len(s.cells) > 2 || len(s.cells) == 2 && delimiter != aligned
+}
+
+// readHeader classifies the cells as headings, if they can be.
+func (s *Scanner) readHeader(text []byte, delimiter byte) (record hint, ok bool) {
+	s.header = s.header[:0]
+	for i, cell := range s.cells {
+		heading := text[cell.start:cell.end]
+		if len(heading) > maxHeading || count(heading, blank) >= maxHeadingWords || count(heading, digit) > 3 ||
+			len(heading) == 0 && i > 0 && delimiter != '|' || bytes.ContainsAny(heading, "=:{@") {
+			return 0, false
+		}
+	}
+	// Source code lists names with a comma and a space, and aligns its declarations.
+	couldBeCode := delimiter == aligned || delimiter == ',' && byteAt(text, s.cells[1].start-1) == ' '
+	for _, cell := range s.cells {
+		f := s.lookUp(text[cell.start:cell.end]).field
+		if couldBeCode && f.labels != nil && f.labels[0].info.Kind == Secret {
+			f.labels = nil
+		}
+		s.header = append(s.header, f)
+		record |= f.hints & traits
+	}
+	return record, true
+}
+
+func (s *Scanner) readRow(text []byte, record hint) {
+	for i, f := range s.header {
+		for _, l := range f.labels {
+			start, end := l.delimited(text, s.cells[i].start, s.cells[i].end)
+			if end > 0 && l.allows(text[start:end], record|f.qualifier) {
+				s.addLabelled(l, start, end)
+				break
+			}
+		}
+	}
+}
+
+func (s *Scanner) isKnownName(text []byte, cell extent) bool {
+	f := &s.lookUp(text[cell.start:cell.end]).field
+	return (f.labels != nil || f.hints != 0) && count(text[cell.start:cell.end], digit) < 3
+}
+
+// readPair reads a row of two cells as a label and its value, and reports whether it is one.
+func (s *Scanner) readPair(text []byte, delimiter byte) bool {
+	if len(s.cells) != 2 || delimiter != '|' && delimiter != '\t' || !s.isKnownName(text, s.cells[0]) {
+		return false
+	}
+	name, value := s.cells[0], s.cells[1]
+	f := s.lookUp(text[name.start:name.end]).field
+	s.readOpen(s.sight(f, text, value.start, false), text[:value.end], value.start)
+	return f.labels != nil || f.hints&traits != 0
+}
