@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [interop]
+
 linters:
   # errcheck, govet, ineffassign, staticcheck and unused.
   default: standard
