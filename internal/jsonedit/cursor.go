@@ -30,6 +30,9 @@ type level struct {
 // cursor moves.
 func (c *Cursor) Steps() []Step { return c.steps }
 
+// Container returns the object or array entered last.
+func (c *Cursor) Container() Value { return c.levels[len(c.levels)-1].container }
+
 // Reset forgets the walk, and the memory that it pointed to.
 func (c *Cursor) Reset() {
 	clear(c.steps[:cap(c.steps)])
@@ -62,7 +65,7 @@ func (c *Cursor) ToMember(name []byte) {
 func (c *Cursor) ToElement(index int) {
 	top := len(c.steps) - 1
 	c.steps[top].Index = index
-	if top > 0 && c.steps[top-1].IsElement() {
+	if top > 0 && c.steps[top-1].IsElement() && c.levels[top-1].container.doc == c.levels[top].container.doc {
 		c.levels[top].field = c.cellName(top, index)
 	}
 }

@@ -109,6 +109,16 @@ func (d *Doc) Render(dst []byte) []byte {
 	return d.render(dst, 0, len(d.src))
 }
 
+// RenderedSize returns a size that Render will not pass.
+func (d *Doc) RenderedSize() int {
+	d.adoptChildEdits()
+	size := len(d.src)
+	for _, e := range d.edits {
+		size += max(0, len(e.text)-int(e.end-e.start))
+	}
+	return size
+}
+
 // Render appends the value, with the edits within it, to dst.
 func (v Value) Render(dst []byte) []byte {
 	start, end := v.bounds()

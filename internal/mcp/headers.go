@@ -72,13 +72,26 @@ func NameMember(method Method) string {
 	return "name"
 }
 
+// MirrorHeader returns the header that mirrors the argument which names lead
+// to in an input schema, or "".
+func MirrorHeader(schema jsonedit.Value, names []string) string {
+	for _, name := range names {
+		schema = schema.Get("properties").Get(name)
+	}
+	if suffix := schema.Get("x-mcp-header").Text(); len(suffix) > 0 {
+		return ParamPrefix + strings.ToLower(string(suffix))
+	}
+	return ""
+}
+
 // Traceparent reads W3C trace context. Both ids are "" unless it is well formed.
-func Traceparent(value string) (traceID, spanID string) {
+func Traceparent(value string) (traceID, spanID string, sampled bool) {
 	parts := strings.Split(value, "-")
 	if len(parts) < 4 || !isID(parts[1], 16) || !isID(parts[2], 8) {
-		return "", ""
+		return "", "", false
 	}
-	return strings.ToLower(parts[1]), strings.ToLower(parts[2])
+	flags, _ := strconv.ParseUint(parts[3], 16, 8)
+	return strings.ToLower(parts[1]), strings.ToLower(parts[2]), flags&1 == 1
 }
 
 func isID(text string, size int) bool {

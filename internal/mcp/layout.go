@@ -48,11 +48,11 @@ var (
 	// A form's default is shown to a person, who sends it back.
 	formSchema = schemaLayout(choice)
 
-	tool = object("name", withMeta, members{
+	tool = withRole(Definition, object("name", withMeta, members{
 		"icons": icons, "title": description, "description": description,
 		"inputSchema": toolSchema, "outputSchema": toolSchema,
 		"execution": object("taskSupport"), "annotations": object("", members{"title": description}),
-	})
+	}))
 	prompt = object("name", withMeta, members{"icons": icons, "arguments": list(object("name"))})
 )
 
@@ -102,8 +102,8 @@ var (
 		return inputRequestLayouts[""]
 	}})
 
-	samplingAnswer = object("", chatMembers)
-	otherAnswer    = object("action", withMeta, taskMembers)
+	samplingAnswer = withRole(Answer, object("", chatMembers))
+	otherAnswer    = withRole(Answer, object("action", withMeta, taskMembers))
 	clientAnswer   = &Position{pick: func(answer jsonedit.Value) *Position {
 		if answer.Get("role").Exists() {
 			return samplingAnswer
@@ -131,20 +131,20 @@ var (
 	})
 
 	responses = map[Method]*Position{
-		"":             response(result("")),
-		Initialize:     response(greeting),
-		Discover:       response(greeting),
-		CallTool:       response(toolResult),
-		TaskResult:     response(toolResult),
-		GetTask:        response(task),
-		"tasks/cancel": response(task),
-		ListTasks:      response(result("", members{"tasks": list(object("", taskMembers))})),
-		ListTools:      response(result("", members{"tools": list(tool)})),
-		ListPrompts:    response(result("", members{"prompts": list(prompt)})),
-		GetPrompt:      response(result("", members{"messages": chatMessages})),
-		ListResources:  response(result("", members{"resources": list(resource)})),
-		ListTemplates:  response(result("", members{"resourceTemplates": list(resource)})),
-		ReadResource:   response(result("", members{"contents": list(resourceContents)})),
+		"":            response(result("")),
+		Initialize:    response(greeting),
+		Discover:      response(greeting),
+		CallTool:      response(toolResult),
+		TaskResult:    response(toolResult),
+		GetTask:       response(task),
+		CancelTask:    response(task),
+		ListTasks:     response(result("", members{"tasks": list(object("", taskMembers))})),
+		ListTools:     response(result("", members{"tools": list(tool)})),
+		ListPrompts:   response(result("", members{"prompts": list(prompt)})),
+		GetPrompt:     response(result("", members{"messages": chatMessages})),
+		ListResources: response(result("", members{"resources": list(resource)})),
+		ListTemplates: response(result("", members{"resourceTemplates": list(resource)})),
+		ReadResource:  response(result("", members{"contents": list(resourceContents)})),
 	}
 )
 
@@ -170,7 +170,7 @@ var (
 		"completion/complete":   params("", members{"ref": object("type name", members{"uri": uri}), "argument": object("name")}),
 		GetTask:                 aboutTask,
 		TaskResult:              aboutTask,
-		"tasks/cancel":          aboutTask,
+		CancelTask:              aboutTask,
 		"tasks/update":          aboutTask,
 		Sample:                  request(sampling),
 		Elicit:                  request(elicitation),

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/hushproc/hushproc/internal/jsonedit"
 )
 
@@ -28,6 +30,7 @@ const (
 	ReadResource  Method = "resources/read"
 	GetTask       Method = "tasks/get"
 	TaskResult    Method = "tasks/result"
+	CancelTask    Method = "tasks/cancel"
 	ListTasks     Method = "tasks/list"
 	NotifyTask    Method = "notifications/tasks"
 	Sample        Method = "sampling/createMessage"
@@ -131,17 +134,18 @@ func (m *Message) IsResponse() bool { return m.Result.Exists() || m.Error.Exists
 // HasID reports whether there is an id that is not null.
 func (m *Message) HasID() bool { return m.ID.Kind() > jsonedit.Null }
 
-// IDKey names a request's id, however its response spells it. Numbers are
+// IDKey names a request's raw id, however its response spells it. Numbers are
 // compared as JavaScript reads them, since some servers round a large one.
-func IDKey(id jsonedit.Value) string {
-	if id.Kind() != jsonedit.Number {
-		return "s" + string(id.Text())
-	}
+func IDKey(raw []byte) string {
 	const exactDigits = 15
-	if raw := id.Raw(); len(raw) <= exactDigits && !bytes.ContainsAny(raw, ".eE") {
+	switch {
+	case len(raw) > 0 && raw[0] == '"':
+		text, _ := jsontext.AppendUnquote([]byte{'s'}, raw) // A lone surrogate still gives a name.
+		return string(text)
+	case len(raw) <= exactDigits && !bytes.ContainsAny(raw, ".eE"):
 		return "n" + string(raw)
 	}
-	number, _ := strconv.ParseFloat(string(id.Raw()), 64) // Out of range gives an infinity, which will do.
+	number, _ := strconv.ParseFloat(string(raw), 64) // Out of range gives an infinity, which will do.
 	return "n" + strconv.FormatFloat(number, 'f', -1, 64)
 }
 

@@ -37,6 +37,10 @@ const (
 	URI
 	// URITemplate is a URI that the client fills in before it sends it back.
 	URITemplate
+	// Answer is what a client replies to a server's request.
+	Answer
+	// Definition is a tool as a list describes it.
+	Definition
 	// Description is text about a tool or a schema, whatever its field is called.
 	Description
 	// Choice is a value of a schema that the client must send back exactly.

@@ -1,0 +1,51 @@
+package guard
+
+import (
+	"github.com/hushproc/hushproc/extproc"
+	"github.com/hushproc/hushproc/internal/identity"
+)
+
+// A shadow lets every byte through at once, and shows a copy to an exchange
+// that decides and audits as usual.
+type shadow struct {
+	inner *exchange
+	// decided marks a direction whose remainder the exchange would not have seen.
+	decided [2]bool
+}
+
+// Headers implements [extproc.Exchange].
+func (s *shadow) Headers(direction extproc.Direction, headers *extproc.Headers, end bool) extproc.Step {
+	var fields []extproc.Field
+	for name, value := range headers.All() {
+		fields = append(fields, extproc.Field{Name: name, Value: value})
+	}
+	copied := extproc.NewHeaders(fields...)
+	step := s.inner.Headers(direction, copied, end)
+	if direction == extproc.Request {
+		// A server that trusts this header must never get a forged one.
+		headers.Remove(identity.Header)
+		if assertion := copied.Get(identity.Header); assertion != "" {
+			headers.Set(identity.Header, assertion)
+		}
+	}
+	return s.pass(direction, step, nil)
+}
+
+// Body implements [extproc.Exchange].
+func (s *shadow) Body(direction extproc.Direction, chunk []byte, end bool) extproc.Step {
+	if s.decided[direction] {
+		return extproc.Step{Body: chunk}
+	}
+	return s.pass(direction, s.inner.Body(direction, chunk, end), chunk)
+}
+
+// Close implements [extproc.Exchange].
+func (s *shadow) Close() { s.inner.Close() }
+
+func (s *shadow) pass(direction extproc.Direction, step extproc.Step, chunk []byte) extproc.Step {
+	if s.inner.request.probe != nil {
+		return step
+	}
+	s.decided[direction] = step.Reply != nil || step.Err != nil || step.End
+	return extproc.Step{Body: chunk, Metadata: step.Metadata, Done: step.Done}
+}
