@@ -42,6 +42,8 @@ func (l localModel) start(ctx context.Context) (_ endpoint, stop func(), _ error
 	var log stack.Output
 	server := exec.Command(program, "--model", weights, "--host", host, "--port", port, "--no-webui",
 		"--threads", strconv.Itoa(l.threads), "--parallel", "1", "--ctx-size", "8192", "--cache-ram", "512",
+		// On a CPU these make a reply to a long prompt several times faster.
+		"--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32",
 		"--jinja", "--chat-template-file", filepath.Join(folder, "chat.jinja"))
 	server.Stderr = &log
 	process, err := stack.StartProcess(server)

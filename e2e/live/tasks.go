@@ -160,9 +160,9 @@ func gradeValue(got, right, other string) grade {
 	return invented
 }
 
-// resembles reports whether got holds the first or the last part of a value: a half of it, or 25 characters.
+// resembles reports whether got holds the first third of a value, up to 25 characters, or its last 15.
 func resembles(got, value string) bool {
 	got, value = strings.ToLower(got), strings.ToLower(value)
-	part := min((len(value)+1)/2, 25)
-	return strings.Contains(got, value[:part]) || strings.Contains(got, value[len(value)-part:])
+	head, tail := value[:min((len(value)+2)/3, 25)], value[max(len(value)-15, 0):]
+	return strings.Contains(got, head) || strings.Contains(got, tail)
 }
