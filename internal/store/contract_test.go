@@ -29,6 +29,9 @@ var contract = map[string]func(t *testing.T, a, b store.Store, shelf store.Shelf
 	"a full table spills or drops":                            testRowsBound,
 	"tables and sets expire":                                  testSharedExpiry,
 	"a set is shared":                                         testSet,
+	"a ledger changes only from what was seen, and once":      testLedgerSwap,
+	"one of the racing changes to a ledger wins":              testLedgerRace,
+	"a ledger expires with its attachments":                   testLedgerExpiry,
 }
 
 func TestContract(t *testing.T) {
