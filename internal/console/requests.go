@@ -55,7 +55,7 @@ func (c card) When() string {
 func roughly(d time.Duration) string {
 	switch {
 	case d < time.Minute:
-		return fmt.Sprintf("%.0f s", max(d, 0).Seconds())
+		return "<1 min"
 	case d < 90*time.Minute:
 		return fmt.Sprintf("%.0f min", d.Minutes())
 	case d < 48*time.Hour:
