@@ -15,6 +15,9 @@ import (
 
 // verbs has one field a verb. Each has a Run method, which may take a context.
 type verbs struct {
+	Serve       serveCmd       `cmd:"" help:"Run the guard."`
+	Scan        scanCmd        `cmd:"" help:"Guard a file offline, and explain each decision."`
+	Test        testCmd        `cmd:"" help:"Run your own cases against a policy."`
 	Check       checkCmd       `cmd:"" help:"Check a policy file, or print the rules that apply to a tool."`
 	Tools       toolsCmd       `cmd:"" help:"Draft a policy from a live server's tools, or lock them."`
 	Canary      canaryCmd      `cmd:"" help:"Make a code to plant in a user's data; it raises an alarm in anybody else's traffic."`

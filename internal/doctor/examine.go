@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hushproc/hushproc/internal/guard"
 	"github.com/hushproc/hushproc/internal/keyring"
 )
 
@@ -65,7 +66,7 @@ func (e *Examination) post(ctx context.Context, message, probe string) (status i
 	}
 	request.Host = e.Header.Get("Host")
 	if probe != "" {
-		request.Header.Set(header, probe)
+		request.Header.Set(guard.ProbeHeader, probe)
 	}
 	response, err := e.Transport.RoundTrip(request)
 	if err != nil {

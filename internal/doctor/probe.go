@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	header   = "x-hushproc-doctor"
 	lifetime = 2 * time.Minute
 
 	probePurpose  = keyring.Purpose("doctor probe")

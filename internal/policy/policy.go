@@ -6,6 +6,7 @@ package policy
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -110,6 +111,30 @@ func (p *Policy) ServerNames() []string {
 		names[i] = server.Name
 	}
 	return names
+}
+
+// Enforcing returns the policy for trying messages offline: nothing is in
+// shadow mode, and no call waits for a person.
+func (p *Policy) Enforcing() *Policy {
+	enforcing := *p
+	enforcing.Mode, enforcing.Servers = Enforce, nil
+	for _, server := range p.Servers {
+		layers := slices.Clone(server.layers)
+		for i := range layers {
+			rules := *layers[i].rules
+			rules.Lines.Mode = 0
+			if rules.Approval != nil {
+				approval := *rules.Approval
+				approval.Wait, rules.Approval = 0, &approval
+			}
+			layers[i].rules = &rules
+		}
+		twin := newServer(server.Name, layers)
+		twin.RestoreFrom, twin.routes, twin.restorable = server.RestoreFrom, server.routes, server.restorable
+		twin.stricter, twin.needsName = server.stricter, server.needsName
+		enforcing.Servers = append(enforcing.Servers, twin)
+	}
+	return &enforcing
 }
 
 // Bypassed reports whether a request's :path, query included, passes unread.

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"text/tabwriter"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hushproc/hushproc/internal/audit"
+	"github.com/hushproc/hushproc/internal/guard"
+	"github.com/hushproc/hushproc/internal/keyring"
+	"github.com/hushproc/hushproc/internal/policy"
+)
+
+type scanCmd struct {
+	policyFlags
+
+	File      string            `arg:"" optional:"" default:"-" help:"A tool's JSON, JSON-RPC messages, an SSE stream or text. Default: standard input."`
+	Server    string            `placeholder:"NAME" help:"The server whose rules apply."`
+	Tool      string            `placeholder:"NAME" help:"The tool whose rules apply, unless the message names one."`
+	Direction audit.Direction   `enum:"input,output," default:"" placeholder:"input|output" help:"Default: input for a request, and output for all else."`
+	User      string            `default:"tester" help:"Who is calling."`
+	Claim     map[string]string `placeholder:"NAME=VALUE" help:"A verified claim of the user, for bind. May be repeated."`
+	Said      string            `placeholder:"TEXT" help:"What the user has typed, for from_user."`
+	JSON      bool              `help:"Print the outcome, the findings and the output as one object."`
+	Fail      bool              `help:"Exit with 1 unless the input passes unchanged."`
+}
+
+func (c *scanCmd) Run(ctx context.Context) error {
+	p, err := c.loadPolicy()
+	if err != nil {
+		return err
+	}
+	ring, err := loadKeys()
+	if errors.Is(err, keyring.ErrNoKeys) {
+		ring = keyring.Ephemeral()
+	} else if err != nil {
+		return err
+	}
+	body, err := readText(c.File, p.MaxMessageSize)
+	if err != nil {
+		return err
+	}
+	explanation, err := newOfflineGuard(p, ring).explain(ctx, guard.Sample{
+		Server: c.Server, Tool: c.Tool, User: c.User, Claims: c.Claim, Direction: c.Direction, Body: body,
+	}, c.Said)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printExplanationJSON(&explanation)
+	} else {
+		err = printExplanation(&explanation)
+	}
+	if err == nil && c.Fail && explanation.Outcome != audit.Passed {
+		return errReported
+	}
+	return err
+}
+
+// readText returns UTF-8, from a file that is UTF-8 or has a BOM.
+func readText(name string, limit int) ([]byte, error) {
+	data, err := readFile(name, limit)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	// UTF-16 with no BOM is valid UTF-8, in which no detector would find anything.
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("the input is not UTF-8 text; save it as UTF-8")
+	}
+	return text, nil
+}
+
+func printExplanation(e *guard.Explanation) error {
+	if _, err := os.Stdout.Write(e.Body); err != nil {
+		return err
+	}
+	if len(e.Body) > 0 && !bytes.HasSuffix(e.Body, []byte("\n")) {
+		fmt.Println()
+	}
+	return writeFindings(os.Stderr, e)
+}
+
+func writeFindings(out io.Writer, e *guard.Explanation) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, e.Outcome)
+	if e.Code != "" {
+		fmt.Fprint(table, " as ", e.Code)
+	}
+	if e.Line > 0 {
+		fmt.Fprint(table, " by line ", e.Line)
+	}
+	fmt.Fprintf(table, ": %s\n", countOf(len(e.Findings), "finding"))
+	if len(e.Findings) > 0 {
+		fmt.Fprintln(table, "TYPE\tACTION\tPATH\tRULE")
+	}
+	for _, finding := range e.Findings {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s (%s)\n", cmp.Or(finding.Type, "-"), finding.Action, finding.Path, finding.Reason, policy.Origin(finding.Line))
+	}
+	return table.Flush()
+}
+
+func countOf(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+func printExplanationJSON(e *guard.Explanation) error {
+	type finding struct {
+		Type   string `json:"type,omitempty"`
+		Action string `json:"action"`
+		Path   string `json:"path"`
+		Rule   string `json:"rule"`
+		Line   int    `json:"line,omitempty"`
+	}
+	findings := make([]finding, len(e.Findings))
+	for i, f := range e.Findings {
+		findings[i] = finding{string(f.Type), f.Action, f.Path, f.Reason, f.Line}
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		Direction audit.Direction `json:"direction"`
+		Outcome   audit.Outcome   `json:"outcome"`
+		Code      string          `json:"code,omitempty"`
+		Line      int             `json:"line,omitempty"`
+		Findings  []finding       `json:"findings"`
+		Output    string          `json:"output"`
+	}{e.Direction, e.Outcome, e.Code, e.Line, findings, string(e.Body)})
+}
