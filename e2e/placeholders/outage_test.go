@@ -1,0 +1,97 @@
+package placeholders
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+	"github.com/hushproc/hushproc/internal/redistest"
+)
+
+func TestRedisKilledFrozenAndRestartedUnderTraffic(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, redistest.Test(t, redistest.Options{Persist: true}), "")
+	ada, link, address := s.agent(t, "ada", "files"), newLink(), newAddress()
+	reference, token := ada.reference(link), ada.token("email", address)
+
+	var shown atomic.Int64
+	stopTraffic := startTraffic(t, s, &shown)
+	for _, fault := range []struct {
+		class        string
+		begin, cease func()
+	}{
+		{"timeout", s.redis.Freeze, s.redis.Thaw},
+		{"unreachable", s.redis.Kill, func() { check(t, s.redis.Restart(t.Context())) }},
+	} {
+		// Every call here ends while the fault lasts, so none waits for Redis to return.
+		fault.begin()
+		got := ada.do("show", nil, says(link+" for "+address))
+		shown.Add(1)
+		wantAbsent(t, "the result", got.seen, "amazonaws", "ref:", address)
+		wantPresent(t, "the result", got.seen, "again", token)
+		ada.wantRefused("download", arguments{"url": reference}, "store_unavailable")
+		ada.wantRefused("send_mail", arguments{"to": token}, "store_unavailable")
+		ada.wantRestored("download", "name", "plain", "plain")
+		check(t, s.Guard.Log.WaitFor(t.Context(), fault.class))
+		wantPresent(t, "the metrics", must(s.Guard.Metrics(t.Context()))(t), `hushproc_store_errors_total{class="`+fault.class+`"}`)
+
+		fault.cease()
+		check(t, stack.Until(t.Context(), func() bool { return ada.send("download", arguments{"url": reference}).argument("url") == link }))
+		ada.wantRestored("send_mail", "to", token, address)
+	}
+	stopTraffic()
+
+	// The counters catch up, and a write that timed out but arrived counts once.
+	check(t, s.Guard.Stop(t.Context()))
+	if got, want := s.counted(t, map[string]string{"kind": "message", "tool": "show", "direction": "output"}), shown.Load()+2; got != float64(want) {
+		t.Errorf("%v results were counted, want %d", got, want)
+	}
+	wantAbsent(t, "the log", s.Guard.Log.String(), "amazonaws", address, "connection refused", "i/o timeout")
+}
+
+// startTraffic has a few users ask for links and hand them back, until it is stopped.
+func startTraffic(t *testing.T, s *site, shown *atomic.Int64) (stop func()) {
+	running, cancel := context.WithCancel(t.Context())
+	var users sync.WaitGroup
+	for _, user := range []string{"one", "two", "three"} {
+		agent := s.agent(t, user, "files")
+		users.Go(func() {
+			// Until paces the rounds.
+			_ = stack.Until(running, func() bool {
+				link := newLink()
+				got, err := agent.try(stack.Context(t), "show", nil, says(link))
+				shown.Add(1)
+				reference := referencePattern.FindString(got.seen)
+				if err != nil || strings.Contains(got.seen, "amazonaws") || reference == "" && !strings.Contains(got.seen, "again") {
+					t.Error(got)
+				}
+				if reference != "" {
+					got, err = agent.try(stack.Context(t), "download", arguments{"url": reference}, says("done"))
+					if err != nil || got.argument("url") != link && (got.received != nil || got.refusal.Code != "store_unavailable") {
+						t.Error(got)
+					}
+				}
+				return false
+			})
+		})
+	}
+	stop = func() {
+		cancel()
+		users.Wait()
+	}
+	t.Cleanup(stop)
+	return stop
+}
+
+func TestTheGuardStartsWhileRedisIsDown(t *testing.T) {
+	t.Parallel()
+	redis, link := newRedis(t), newLink()
+	redis.Kill()
+	ada := newSite(t, redis, "").agent(t, "ada", "files")
+	wantAbsent(t, "the result", ada.do("show", nil, says(link)).seen, "amazonaws", "ref:")
+	check(t, redis.Restart(t.Context()))
+	check(t, stack.Until(t.Context(), func() bool { return referencePattern.MatchString(ada.do("show", nil, says(link)).seen) }))
+}

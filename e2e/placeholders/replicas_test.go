@@ -1,0 +1,140 @@
+package placeholders
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+	"github.com/hushproc/hushproc/internal/redistest"
+)
+
+// Each replica has an Envoy of its own, so the test knows which one serves a call.
+func TestTwoReplicasShareOnlySealedState(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]redistest.Options{
+		"standalone": {},
+		"sentinel":   {Topology: redistest.Sentinel, ACL: true},
+		"cluster":    {Topology: redistest.Cluster, TLS: true, ACL: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			redis := redistest.Test(t, options)
+			testTwoReplicas(t, newSite(t, redis, ""), newSite(t, redis, ""))
+		})
+	}
+}
+
+func testTwoReplicas(t *testing.T, first, second *site) {
+	const user = "ada.lovelace"
+	link, address, password := newLink(), newAddress(), "x7Kq"+rand.Text()[:8]
+	here, there := first.agent(t, user, "files"), second.agent(t, user, "files")
+	reference, token := here.reference(link), here.token("email", address)
+	there.wantRestored("download", "url", reference, link)
+	there.wantRestored("send_mail", "to", token, address)
+	there.wantRestored("write_file", "content", "pw "+here.token("password", password), "pw "+password)
+	if there.reference(link) != reference || there.token("email", address) != token {
+		t.Error("the replicas give different placeholders")
+	}
+
+	bob := second.agent(t, "bob.kahn", "files")
+	bob.wantRefused("download", arguments{"url": reference}, "unknown_placeholder")
+	bob.wantRefused("send_mail", arguments{"to": token}, "unknown_placeholder")
+	if bob.reference(link) == reference {
+		t.Error("two users share a reference")
+	}
+	// A client may put a value where the guard expects a name.
+	_, _ = bob.try(stack.Context(t), address, nil, says(""))
+	_, _ = bob.try(stack.Context(t), "gh"+"p_"+password+strings.Repeat("aZ3", 8), nil, says(""))
+
+	var traces []string
+	for _, s := range []*site{first, second} {
+		traces = append(traces, must(s.Guard.Metrics(t.Context()))(t))
+		check(t, s.Guard.Stop(t.Context())) // It flushes the log and the counters.
+		traces = append(traces, s.Guard.Audit.String(), s.Guard.Log.String(), s.Envoy.AccessLog())
+	}
+	dump := must(first.redis.Dump(t.Context()))(t)
+	wantPresent(t, "Redis", dump, "}:vault ", "table:audit:")
+	wantAbsent(t, "Redis", dump, reference, token)
+	for _, value := range []string{signature(link), "amazonaws", "https://", address, password, user, "bob.kahn", "idp.example"} {
+		wantAbsent(t, "Redis", dump, value, hex.EncodeToString([]byte(value)), base64.StdEncoding.EncodeToString([]byte(value[:len(value)/3*3])))
+	}
+	wantAbsent(t, "a log or a metric", strings.Join(traces, "\n"), signature(link), "amazonaws", address, password, user, "bob.kahn")
+}
+
+func TestAReferenceLivesAnHourFromItsLastIssue(t *testing.T) {
+	t.Parallel()
+	s, link := newSite(t, newRedis(t), ""), newLink()
+	ada, key := s.agent(t, "ada", "files"), "hushproc:v1:{"+s.pseudonym(t, "ada")+"}:vault"
+	number := func(command ...string) int {
+		return must(strconv.Atoi(must(s.redis.Nodes[0].Do(t.Context(), command...))(t)))(t)
+	}
+	ada.reference(link)
+	first := number("PEXPIRETIME", key)
+	if left := number("TTL", key); left < 3500 || left > 3600 {
+		t.Errorf("it lives %d s", left)
+	}
+	check(t, stack.Until(t.Context(), func() bool {
+		ada.reference(link)
+		return number("PEXPIRETIME", key) > first
+	}))
+	if held := number("HLEN", key); held != 1 {
+		t.Errorf("one link has %d entries", held)
+	}
+}
+
+func TestMissingExpiredAndForeignReferencesGetOneAnswer(t *testing.T) {
+	t.Parallel()
+	redis := newRedis(t)
+	brief, lasting, link := newSite(t, redis, "vault: {ttl: 1s}"), newSite(t, redis, ""), newLink()
+	ada := brief.agent(t, "ada", "files")
+	expired := ada.reference(link)
+	ada.token("email", newAddress())
+	check(t, stack.Until(t.Context(), func() bool {
+		return !slices.ContainsFunc(must(redis.Keys(t.Context()))(t), func(key string) bool { return !strings.Contains(key, "{table:audit:") })
+	}))
+
+	answers := map[string]bool{}
+	for _, reference := range []string{expired, "ref:aaaaabbbbb22222", lasting.agent(t, "bob", "files").reference(link)} {
+		got := ada.wantRefused("download", arguments{"url": reference}, "unknown_placeholder")
+		wantPresent(t, "the answer", got.text, "again")
+		answers[strings.NewReplacer(reference, "", got.refusal.TraceID, "").Replace(got.seen)] = true
+	}
+	if len(answers) != 1 {
+		t.Errorf("the answers differ: %v", answers)
+	}
+}
+
+func TestABusyUserPushesOutOnlyTheirOwn(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, newRedis(t), "vault: {max_per_user: 3, max_total: 4}")
+	quiet, busy, late := s.agent(t, "quiet", "files"), s.agent(t, "busy", "files"), s.agent(t, "late", "files")
+	links, references := []string{newLink()}, []string{}
+	references = append(references, quiet.reference(links[0]))
+	for i := 1; i <= 10; i++ {
+		links = append(links, newLink())
+		references = append(references, busy.reference(links[i]))
+	}
+	quiet.wantRestored("download", "url", references[0], links[0])
+	busy.wantRefused("download", arguments{"url": references[7]}, "unknown_placeholder")
+	busy.wantRestored("download", "url", references[8], links[8])
+
+	full := late.do("show", nil, says(links[0]))
+	wantAbsent(t, "the result", full.seen, signature(links[0]), "ref:")
+	wantPresent(t, "the result", full.seen, "again")
+
+	// Of more links than the cap, every reference that is given must work.
+	many := busy.do("show", nil, says(strings.Join(links[1:6], " ")))
+	wantAbsent(t, "the result", many.seen, "amazonaws")
+	given := referencePattern.FindAllString(many.text, -1)
+	if len(given) != 3 {
+		t.Fatal(many)
+	}
+	for i, reference := range given {
+		busy.wantRestored("download", "url", reference, links[1+i])
+	}
+}
