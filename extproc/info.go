@@ -25,7 +25,7 @@ func infoOf(ctx context.Context, first *message) (info Info, ambiguous bool) {
 		Route:            attributes["xds.route_name"].GetStringValue(),
 		Peer:             attributes["connection.uri_san_peer_certificate"].GetStringValue(),
 		Observing:        first.observing,
-		RequestStreamed:  modes.GetRequestBodyMode() == streamed,
+		RequestStreamed:  !first.observing && modes.GetRequestBodyMode() == streamed,
 		ResponseBuffered: modes.GetResponseBodyMode() == buffered,
 	}
 	if names := metadata.ValueFromIncomingContext(ctx, serverKey); len(names) > 0 {

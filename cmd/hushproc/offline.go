@@ -42,7 +42,7 @@ func (o *offlineGuard) explain(ctx context.Context, sample guard.Sample, said st
 	}
 	sample.Server = server.Name
 	if said != "" {
-		user := identity.Person(o.ring, o.policy.Console.Issuer, sample.User)
+		user := identity.Person(o.ring, "", sample.User)
 		if err := o.vault.AddWords(ctx, user.Pseudonym, said, o.policy.Console.WordsTTL); err != nil {
 			return guard.Explanation{}, err
 		}

@@ -75,7 +75,11 @@ func (s *site) taskPolls(t *testing.T) {
 			task := "lookup-" + string(era)
 			wantAll(t, "the call's answer", ask(t, s.first.Endpoint("jobs"), era, "tools/call", "lookup", `{"name":"lookup","arguments":{},"task":{}}`), task)
 			wantToolPolicy(t, poll(t, s.second.Endpoint("jobs"), era, task))
-			wantNone(t, "another user's poll", poll(t, s.second.Endpoint("jobs"), era, task, "Authorization", "Bearer somebody-else"), contact, manager)
+			wantToolPolicy(t, poll(t, s.second.Endpoint("jobs"), era, task, "Authorization", "Bearer refreshed-meanwhile"))
+
+			ask(t, s.first.Endpoint("jobs"), era, "tools/call", "own_lookup", `{"name":"own_lookup","arguments":{},"task":{}}`, "X-User", "mina")
+			wantToolPolicy(t, poll(t, s.second.Endpoint("jobs"), era, "own_"+task, "X-User", "mina"))
+			wantNone(t, "another person's poll", poll(t, s.second.Endpoint("jobs"), era, "own_"+task, "X-User", "jonas"), contact, manager)
 
 			ask(t, s.first.Endpoint("strict"), era, "tools/call", "payroll", `{"name":"payroll","arguments":{},"task":{}}`)
 			got := poll(t, s.second.Endpoint("strict"), era, "payroll-"+string(era))

@@ -19,6 +19,7 @@ import (
 // which it does not. So a result shows whether it got its own tool's policy.
 const policy = `
 vault: {ttl: 10m}
+identity: {from: ["header:x-user", authorization]}
 bypass: [/.well-known/*, /authorize, /token, /register]
 tools:
   "*lookup":

@@ -60,7 +60,7 @@ func (m *resultMasking) Survival(place mcp.SchemaPlace) mcp.Survival {
 func (m *resultMasking) Effects(place mcp.SchemaPlace) mcp.Effects {
 	// A restored value is hidden again wherever the tool repeats it.
 	found := m.secret || len(m.tool.Restore) > 0 || m.personal && certainMatch(m.tool.Output.Allow, place) < jsonedit.Below
-	return mcp.Effects{Text: found || m.wraps(place) || m.tool.StripBinary, Links: m.link, Number: found, Names: found || m.link}
+	return mcp.Effects{Text: found || m.wraps(place), Links: m.link, Number: found, Names: found || m.link}
 }
 
 // wraps also counts a place above an untrusted path, where a string may hold JSON.

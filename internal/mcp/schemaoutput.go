@@ -13,7 +13,7 @@ type Survival uint8
 // The fates of a value.
 const (
 	Whole   Survival = iota // it stays, with all that it holds
-	Pruned                  // an object or array stays but loses entries; anything else goes
+	Pruned                  // an object or array stays but loses entries; anything else may go
 	Perhaps                 // it may stay, be pruned or go
 	Dropped                 // it goes
 )
@@ -52,7 +52,10 @@ var linklessFormats = []string{"date", "date-time", "time", "duration", "email",
 // It edits nothing and returns false when it cannot promise that: the schema
 // refers to what is not in it, or takes too much work. Remove such a schema.
 func (e *SchemaEditor) LoosenOutput(schema jsonedit.Value, masking Masking, placeholders string) bool {
-	l := loosening{editor: e, root: schema, masking: masking, schemaPlan: newSchemaPlan(), relied: map[jsonedit.Value]bool{}}
+	l := loosening{editor: e, root: schema, masking: masking, placeholders: placeholders, schemaPlan: newSchemaPlan(), relied: map[jsonedit.Value]bool{}}
+	if masking.Survival(SchemaPlace{}) != Whole && !l.isContainer(schema) {
+		return false // A result that is dropped whole becomes null.
+	}
 	w := e.walk(schema, l.visit)
 	if l.lostEvaluation {
 		for _, k := range l.closed {
@@ -75,9 +78,10 @@ func (e *SchemaEditor) LoosenOutput(schema jsonedit.Value, masking Masking, plac
 // keyword except those that can fail because a subschema passed.
 type loosening struct {
 	schemaPlan
-	editor  *SchemaEditor
-	root    jsonedit.Value
-	masking Masking
+	editor       *SchemaEditor
+	root         jsonedit.Value
+	masking      Masking
+	placeholders string
 	// relied holds the subschemas that stay because masking cannot sway them.
 	relied map[jsonedit.Value]bool
 	// closed are the subschemas with unevaluatedProperties or unevaluatedItems,
@@ -190,7 +194,7 @@ func (l *loosening) loosenObject(s *site, effects Effects, survival Survival) {
 	case patterns.Len() == 1 && string(s.keywords["additionalProperties"].Raw()) == "false" && len(properties) == 0:
 		// Every member matched this pattern, so its schema fits the renamed ones too.
 		for pattern, schema := range patterns.Members() {
-			l.replaced[pattern] = string(jsonedit.AppendString(nil, "(?:"+string(pattern.Text())+")|TOKEN:"))
+			l.replaced[pattern] = string(jsonedit.AppendString(nil, "(?:"+string(pattern.Text())+")|"+l.placeholders))
 			l.relied[schema] = true
 		}
 	case patterns.Len() > 0:

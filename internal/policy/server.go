@@ -139,7 +139,11 @@ func isStricter(tool, base *Tool, types []*detectors.TypeInfo) bool {
 	withdrawn := func(e exception) bool {
 		return !slices.ContainsFunc(tool.Output.except, func(kept exception) bool { return kept.String() == e.String() })
 	}
-	return tool.Mode == Enforce && base.Mode == Shadow ||
+	if tool.Mode == Shadow {
+		return false
+	}
+	// Only the record of a call tells which restored values its result may echo.
+	return base.Mode == Shadow || len(tool.Restore) > 0 ||
 		tool.Output.HasOnly || len(tool.Untrusted) > 0 || tool.StripBinary || tool.Injection == InjectionBlock ||
 		slices.ContainsFunc(types, hidesMore) || slices.ContainsFunc(base.Output.except, withdrawn)
 }

@@ -144,8 +144,19 @@ func (r *Redis) Thaw() { r.each((*Node).Thaw) }
 
 // Restart kills every data node that runs, and starts each again on its port.
 func (r *Redis) Restart(ctx context.Context) error {
-	var errs []error
-	r.each(func(node *Node) { errs = append(errs, node.Restart(ctx)) })
+	master, err := r.Master(ctx)
+	if err != nil {
+		return err
+	}
+	errs := []error{master.Restart(ctx)}
+	r.each(func(node *Node) {
+		if node == master {
+			return
+		}
+		if errs = append(errs, node.Restart(ctx)); r.sentinel != nil {
+			errs = append(errs, node.awaitFollowing(ctx, master))
+		}
+	})
 	return errors.Join(errs...)
 }
 

@@ -23,7 +23,8 @@ func (r *Redis) startSentinel(ctx context.Context) error {
 	}
 	lines := []string{
 		fmt.Sprintf("sentinel monitor %s 127.0.0.1 %d 1", masterName, master.port),
-		"sentinel down-after-milliseconds " + masterName + " 3000",
+		// It fails over only when asked, and never because the machine is slow.
+		"sentinel down-after-milliseconds " + masterName + " 600000",
 		"sentinel failover-timeout " + masterName + " 5000",
 	}
 	if r.options.ACL {
@@ -68,7 +69,7 @@ func (r *Redis) Failover(ctx context.Context) error {
 	var promoted *Node
 	err = await(ctx, func() (err error) {
 		if promoted, err = r.Master(ctx); promoted == old {
-			// Asking spares the wait for the sentinel to notice. It refuses while one is under way.
+			// The sentinel refuses while a failover is under way.
 			_, err := r.sentinel.Do(ctx, "SENTINEL", "FAILOVER", masterName)
 			return errors.Join(errors.New("the replica was not promoted"), err)
 		}

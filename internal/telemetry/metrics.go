@@ -4,6 +4,7 @@ package telemetry
 
 import (
 	"net/http"
+	"regexp"
 	"sync"
 	"time"
 
@@ -47,7 +48,9 @@ type messageMetrics struct {
 // NewMetrics returns the metrics of a guard of the given version.
 func NewMetrics(version string) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	// Unlike the heap's size, what the last collection left alive shows a leak.
+	liveHeap := collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile("^/gc/heap/live:bytes$")})
+	registry.MustRegister(collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m := &Metrics{registry: registry, factory: promauto.With(registry), tools: audit.NewNames(maxTools), bySeries: map[audit.Series]messageMetrics{}}
 
 	m.messages = m.counter("messages_total", "Messages inspected.", "server", "tool", "direction", "mode", "outcome")
