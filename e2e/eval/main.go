@@ -1,0 +1,98 @@
+// Command eval measures the detectors on a corpus, beside Presidio and gitleaks.
+// docs/detection.md describes the corpus and the method.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+var corpusFolder = flag.String("corpus", "", "the corpus `folder`")
+
+func main() {
+	python := flag.String("presidio", "", "a `python` that has Presidio; without it, Presidio is left out")
+	lines := flag.String("lines", "all", "which lines of each file to use: all, odd or even")
+	explain := flag.Bool("explain", false, "also print each of hushproc's misses and false findings")
+	flag.Parse()
+	if *corpusFolder == "" || !slices.Contains([]string{"all", "odd", "even"}, *lines) {
+		flag.Usage()
+		os.Exit(2)
+	}
+	e := evaluation{corpus: corpus{*corpusFolder, *lines}, out: os.Stdout, faults: io.Discard}
+	if *explain {
+		e.faults = os.Stderr
+	}
+	if err := e.run(*python); err != nil {
+		fmt.Fprintln(os.Stderr, "eval:", err)
+		os.Exit(1)
+	}
+}
+
+type evaluation struct {
+	corpus      corpus
+	peers       []tool
+	out, faults io.Writer
+}
+
+func (e *evaluation) run(python string) error {
+	if python != "" {
+		e.peers = append(e.peers, presidio(python))
+	}
+	e.peers = append(e.peers, gitleaks())
+	for _, file := range []string{"pii-text.jsonl", "pii-text-ko.jsonl"} {
+		if err := e.text(file); err != nil {
+			return err
+		}
+	}
+	return e.payloads()
+}
+
+type corpus struct {
+	folder string
+	lines  string
+}
+
+func (c corpus) read(file string) ([][]byte, error) {
+	data, err := os.ReadFile(filepath.Join(c.folder, file))
+	var kept [][]byte
+	for i, line := range slices.Collect(bytes.Lines(data)) {
+		if line = bytes.TrimSpace(line); len(line) > 0 && (c.lines == "all" || (c.lines == "odd") == (i%2 == 0)) {
+			kept = append(kept, line)
+		}
+	}
+	return kept, err
+}
+
+// payloadFiles returns the files' paths within the corpus.
+func (c corpus) payloadFiles() ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(c.folder, "payloads"))
+	var files []string
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".jsonl" {
+			files = append(files, filepath.Join("payloads", entry.Name()))
+		}
+	}
+	return files, err
+}
+
+// A share is a count of successes among cases.
+type share struct{ hits, total int }
+
+func (s *share) add(hit bool) {
+	s.total++
+	if hit {
+		s.hits++
+	}
+}
+
+func (s share) String() string {
+	if s.total == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f", float64(s.hits)/float64(s.total))
+}
