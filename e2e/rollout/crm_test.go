@@ -1,0 +1,110 @@
+package rollout
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+)
+
+const (
+	address   = "mina.park@example.com"
+	signedURL = "https://files.example.com/a.pdf?X-Amz-Signature=0000000000000000000000000000000000000000000000000000000000000001"
+	// record has an odd layout, which only untouched bytes keep.
+	record = `{"contact": {"email":"` + address + `"},  "team":{"bo@example.com":{"email":"bo@example.com"}},"file":"` + signedURL + `"}`
+)
+
+var awsKey = "AKIA" + "Q7RZ4WJ2" + "LMN5XT3B"
+
+// crm is a server whose lookup returns the record, and whose other tools say ok.
+func crm() http.Handler {
+	server := mcp.NewServer(&mcp.Implementation{Name: "crm"}, nil)
+	for name, reply := range map[string]string{"lookup": record, "send": "ok", "wipe": "ok", "leak": "key " + awsKey} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)},
+			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: reply}}}, nil
+			})
+	}
+	return stack.MCPHandler(server, nil)
+}
+
+// call takes the arguments as names and values in turn.
+func call(t *testing.T, client *stack.Client, tool string, pairs ...string) *mcp.CallToolResult {
+	t.Helper()
+	arguments := map[string]string{}
+	for i := 0; i < len(pairs); i += 2 {
+		arguments[pairs[i]] = pairs[i+1]
+	}
+	result, err := client.Call(stack.Context(t), tool, arguments)
+	must(t, err)
+	return result
+}
+
+func post(t *testing.T, url, body string, header http.Header) (status int, reply string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(stack.Context(t), http.MethodPost, url, strings.NewReader(body))
+	must(t, err)
+	for name, values := range header {
+		request.Header[name] = values
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	must(t, err)
+	return response.StatusCode, string(data)
+}
+
+// run returns a verb's output, and whether it succeeded.
+func run(t *testing.T, command *exec.Cmd) (output string, ok bool) {
+	t.Helper()
+	data, err := command.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		must(t, err)
+	}
+	return string(data), err == nil
+}
+
+func waitMetric(t *testing.T, guard *stack.Guard, line string) {
+	t.Helper()
+	var metrics string
+	if stack.Until(stack.Context(t), func() bool {
+		metrics, _ = guard.Metrics(t.Context())
+		return strings.Contains(metrics, line)
+	}) != nil {
+		t.Fatalf("no %s in\n%s", line, metrics)
+	}
+}
+
+func waitEvent(t *testing.T, guard *stack.Guard, tool, direction string) stack.Event {
+	t.Helper()
+	event, err := guard.WaitEvent(stack.Context(t), func(e stack.Event) bool { return e.Tool == tool && e.Direction == direction })
+	must(t, err)
+	return event
+}
+
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in\n%s", part, text)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
