@@ -6,9 +6,10 @@ var (
 	// streetKinds make a street of a number and capitalised words.
 	streetKinds = words(`street st avenue ave road rd boulevard blvd lane ln drive dr court ct place pl terrace parkway pkwy
 		highway hwy circle cir square plaza crescent alley way trail turnpike expressway freeway causeway mews gardens`)
-	streetTail = mustShape(`( [NS][EW]?| [EW])?(\.?,? ((Apt|Apartment|Suite|Ste|Unit|Floor|Flat|APT|STE|UNIT)\.? #?|#)[0-9A-Z-]{1,6})?`)
-	ordinal    = mustShape(`\d{1,3}(st|nd|rd|th|ST|ND|RD|TH)`)
-	postcode   = mustShape(`,? (\d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)`)
+	quarter  = mustShape(` ([NS][EW]?|[EW])`)
+	unit     = mustShape(`\.?,? ((Apt|Apartment|Suite|Ste|Unit|Floor|Flat|APT|STE|UNIT)\.? #?|#)[0-9A-Z-]{1,6}`)
+	ordinal  = mustShape(`\d{1,3}(st|nd|rd|th|ST|ND|RD|TH)`)
+	postcode = mustShape(`,? (\d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)`)
 )
 
 const (
@@ -44,13 +45,12 @@ func streetWords(text []byte, at int) (end, kind, n int) {
 }
 
 func withStreetTail(text []byte, end int) int {
-	best := end
-	for _, q := range streetTail {
-		if tail, ok := q.match(text, end); ok && !isAt(text, tail, alnum) {
-			best = max(best, tail)
+	for _, tail := range []*shape{quarter, unit} {
+		if next := tail.longest(text, end); next > 0 && !isAt(text, next, alnum) {
+			end = next
 		}
 	}
-	return best
+	return end
 }
 
 // readStreet reads an unlabelled street: one of a known kind, or one that a town and a postcode follow.

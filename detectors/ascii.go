@@ -144,25 +144,34 @@ func startsWord(text []byte, i int) bool {
 func isEscapeLetter(b byte) bool { return b == 'n' || b == 'r' || b == 't' }
 
 // A wordSet holds lower-case words, and is asked in any case.
-type wordSet map[string]bool
+type wordSet struct {
+	words map[string]bool
+	// lengths has a bit for each word, under its first and last byte. It spares most strangers the map.
+	lengths [256]uint32
+}
 
-func words(list string) wordSet {
-	set := wordSet{}
+const maxWord = 31
+
+func wordEnds(word []byte) byte { return word[0]&31*8 + word[len(word)-1]&31*3 }
+
+func words(list string) *wordSet {
+	set := &wordSet{words: map[string]bool{}}
 	for word := range strings.FieldsSeq(list) {
-		set[word] = true
+		set.words[word] = true
+		set.lengths[wordEnds([]byte(word))] |= 1 << len(word)
 	}
 	return set
 }
 
-func (w wordSet) has(word []byte) bool {
-	var lowered [32]byte
-	if len(word) > len(lowered) {
+func (w *wordSet) has(word []byte) bool {
+	if len(word) == 0 || w.lengths[wordEnds(word)]>>len(word)&1 == 0 {
 		return false
 	}
+	var lowered [maxWord]byte
 	for i, b := range word {
 		lowered[i] = toLower(b)
 	}
-	return w[string(lowered[:len(word)])]
+	return w.words[string(lowered[:len(word)])]
 }
 
 // hangulAt reports whether a Hangul syllable, which takes hangulSize bytes, starts at i.

@@ -10,12 +10,12 @@ import "slices"
 // in a few states. And a state therefore knows how long the current word is,
 // so long words, which may be encoded secrets, are noticed at no cost.
 type automaton struct {
-	columns [256]uint32
-	// next holds a row for each state. A state is the offset of its row.
+	columns [256]uint8
+	// next holds a row for each state. A state is the offset of its row, whose
+	// first cell is the number of its list of hits.
 	next []uint32
 	// States from firstMatch on have hits, so one comparison a byte finds them.
 	firstMatch uint32
-	rowShift   uint32
 	hits       [][]hit
 }
 
@@ -126,8 +126,8 @@ type trigger struct {
 }
 
 func newAutomaton(triggers []trigger) *automaton {
-	// Column 0 stands for every byte that is in no word and no trigger.
-	t := &trie{alphabet: []byte("\x000abcdefghijklmnopqrstuvwxyz")}
+	// Column 0 stands for every byte that is in no word and no trigger. Common bytes share a cache line.
+	t := &trie{alphabet: []byte("\x000etaoinsrlcdum_-. /phgbfywkvxzjq")}
 	for i := range t.inWord {
 		t.inWord[i] = t.newNode()
 	}
@@ -145,26 +145,24 @@ func newAutomaton(triggers []trigger) *automaton {
 	}
 	t.link()
 
-	a := &automaton{}
-	for 1<<a.rowShift < len(t.alphabet) {
-		a.rowShift++
-	}
+	// Rows a power of two apart would compete for a few of the processor's cache sets.
+	width := uint32(len(t.alphabet)+1) | 1
+	a := &automaton{hits: [][]hit{nil}, next: make([]uint32, len(t.nodes)*int(width))}
 	for b := range a.columns {
-		a.columns[b] = uint32(max(0, slices.Index(t.alphabet, foldByte(byte(b)))))
+		a.columns[b] = uint8(1 + max(0, slices.Index(t.alphabet, foldByte(byte(b)))))
 	}
 	slices.SortStableFunc(t.nodes, func(x, y *node) int { return min(len(x.hits), 1) - min(len(y.hits), 1) })
 	for i, n := range t.nodes {
-		n.state = uint32(i) << a.rowShift
+		n.state = uint32(i) * width
 		if len(n.hits) == 0 {
-			a.firstMatch = n.state + 1<<a.rowShift
+			a.firstMatch = n.state + width
 		} else {
-			a.hits = append(a.hits, n.hits)
+			a.next[n.state], a.hits = uint32(len(a.hits)), append(a.hits, n.hits)
 		}
 	}
-	a.next = make([]uint32, len(t.nodes)<<a.rowShift)
 	for _, n := range t.nodes {
 		for column, to := range n.row {
-			a.next[int(n.state)+column] = to.state
+			a.next[int(n.state)+1+column] = to.state
 		}
 	}
 	return a
@@ -174,7 +172,7 @@ func newAutomaton(triggers []trigger) *automaton {
 func (a *automaton) advance(text []byte, i int, state uint32) (int, uint32) {
 	next, firstMatch := a.next, a.firstMatch
 	for uint(i) < uint(len(text)) {
-		state = next[state+a.columns[text[i]]]
+		state = next[state+uint32(a.columns[text[i]])]
 		i++
 		if state >= firstMatch {
 			break
@@ -183,9 +181,4 @@ func (a *automaton) advance(text []byte, i int, state uint32) (int, uint32) {
 	return i, state
 }
 
-func (a *automaton) hitsOf(state uint32) []hit {
-	if state < a.firstMatch {
-		return nil
-	}
-	return a.hits[(state-a.firstMatch)>>a.rowShift]
-}
+func (a *automaton) hitsOf(state uint32) []hit { return a.hits[a.next[state]] }

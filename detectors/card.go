@@ -25,7 +25,7 @@ var issuers = []struct {
 const groupedCard = `\d{4}( \d{4}){3}( \d{3})?|\d{4}(-\d{4}){3}(-\d{3})?|\d{4}(\.\d{4}){3}|\d{4} \d{6} \d{4,5}|\d{4}-\d{6}-\d{4,5}|` +
 	`\d{4}( \d{4}){2} \d{1,3}|\d{4}(-\d{4}){2}-\d{1,3}`
 
-var cardShape = mustShape(`\d{12,19}|` + groupedCard)
+var cardShape = mustChoices(`\d{12,19}|` + groupedCard)
 
 func issuerOf(number []byte) (known, major bool) {
 	var buffer digitBuffer

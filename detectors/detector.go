@@ -29,7 +29,7 @@ func New(packs []Pack, rules []Rule) (*Detector, error) {
 			return nil, fmt.Errorf("unknown pack %q: the packs are %v", pack, Packs())
 		}
 	}
-	d := &Detector{types: map[Type]*TypeInfo{}}
+	d := &Detector{types: map[Type]*TypeInfo{}, names: nameTree{spelled: map[string]*meanings{}}}
 	for hints, names := range vocabulary {
 		d.names.insert(names, nil, hints)
 	}
@@ -48,6 +48,7 @@ func New(packs []Pack, rules []Rule) (*Detector, error) {
 	d.on((*Scanner).atLineEnd, "\n")
 	d.on((*Scanner).atDisguise, disguiseTriggers()...)
 	d.on((*Scanner).atPlaceholder, placeholderTriggers...)
+	d.names.compile()
 	d.automaton = newAutomaton(d.triggers)
 
 	for _, r := range rules {
@@ -104,7 +105,7 @@ func (d *Detector) addFormat(info *TypeInfo, f format) {
 		add(f.find, f.triggers, f.offset)
 		return
 	}
-	for _, q := range mustShape(f.shape) {
+	for _, q := range mustChoices(f.shape) {
 		triggers, offset := f.triggers, f.offset
 		if triggers == nil {
 			triggers, offset = q.triggers()

@@ -2,7 +2,10 @@ package detectors
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -18,17 +21,37 @@ type field struct {
 // decide its meaning. A name that means nothing is dropped after a few bytes,
 // and a label can be read from its colon without knowing where it starts.
 type nameTree struct {
-	edges    []byte
-	children []*nameTree
-	// The meanings of the name that ends here, by how much may stand before it.
-	alone, asWord, inWord field
-	known                 bool
+	// nodes holds the root first, and the children of each node side by side.
+	nodes    []nameNode
+	meanings []meanings
+	// spelled gathers the names, until compile makes nodes of them.
+	spelled map[string]*meanings
 }
 
-func (t *nameTree) child(b byte) *nameTree {
-	for i, edge := range t.edges {
-		if edge == b {
-			return t.children[i]
+type nameNode struct {
+	// letters has a bit for each child from a to z. The other children follow those.
+	letters    uint32
+	firstChild int32
+	meaning    int32 // 0 where no name ends
+	edge       byte
+	others     uint8
+}
+
+// meanings are those of one name, by how much may stand before it.
+type meanings struct{ alone, asWord, inWord field }
+
+func (t *nameTree) child(n *nameNode, b byte) *nameNode {
+	if is(b, letter) {
+		bit := uint32(1) << (b&31 - 1)
+		if n.letters&bit == 0 {
+			return nil
+		}
+		return &t.nodes[int(n.firstChild)+bits.OnesCount32(n.letters&(bit-1))]
+	}
+	others := t.nodes[int(n.firstChild)+bits.OnesCount32(n.letters):][:n.others]
+	for i := range others {
+		if others[i].edge == b {
+			return &others[i]
 		}
 	}
 	return nil
@@ -37,16 +60,11 @@ func (t *nameTree) child(b byte) *nameTree {
 // insert adds a meaning to each name of a list written as label.fields is.
 func (t *nameTree) insert(names string, l *label, hints hint) {
 	for name := range strings.FieldsSeq(names) {
-		n := t
-		spelled := strings.TrimLeft(name, "^*")
-		for i := len(spelled) - 1; i >= 0; i-- {
-			if n.child(spelled[i]) == nil {
-				n.edges, n.children = append(n.edges, spelled[i]), append(n.children, &nameTree{})
-			}
-			n = n.child(spelled[i])
-		}
-		n.known = true
-		meanings := []*field{&n.alone, &n.asWord, &n.inWord}
+		backwards := []byte(strings.TrimLeft(name, "^*"))
+		slices.Reverse(backwards)
+		m := cmp.Or(t.spelled[string(backwards)], &meanings{})
+		t.spelled[string(backwards)] = m
+		meanings := []*field{&m.alone, &m.asWord, &m.inWord}
 		if name[0] == '^' {
 			meanings = meanings[:1]
 		} else if name[0] != '*' {
@@ -61,6 +79,37 @@ func (t *nameTree) insert(names string, l *label, hints hint) {
 	}
 }
 
+func (t *nameTree) compile() {
+	t.nodes, t.meanings = make([]nameNode, 1), make([]meanings, 1)
+	t.grow(0, 0, slices.Collect(maps.Keys(t.spelled)))
+	t.spelled = nil
+}
+
+// grow fills in a node from the names that share its first depth bytes.
+func (t *nameTree) grow(node, depth int, names []string) {
+	below := map[byte][]string{}
+	for _, name := range names {
+		if len(name) > depth {
+			below[name[depth]] = append(below[name[depth]], name)
+		} else {
+			t.nodes[node].meaning, t.meanings = int32(len(t.meanings)), append(t.meanings, *t.spelled[name])
+		}
+	}
+	first := len(t.nodes)
+	t.nodes[node].firstChild = int32(first)
+	edges := slices.SortedFunc(maps.Keys(below), func(a, b byte) int { return cmp.Compare(a-'a', b-'a') })
+	for _, edge := range edges {
+		if t.nodes = append(t.nodes, nameNode{edge: edge}); is(edge, lower) {
+			t.nodes[node].letters |= 1 << (edge - 'a')
+		} else {
+			t.nodes[node].others++
+		}
+	}
+	for i, edge := range edges {
+		t.grow(first+i, depth+1, below[edge])
+	}
+}
+
 const (
 	maxNameLength = 64
 	nameSeparator = dash | underscore | dot
@@ -72,22 +121,22 @@ func joinsName(b byte) bool { return is(b, nameSeparator) || b == ' ' || b == '\
 // where it starts. The hints of shorter names are kept: order_id is an id.
 func (t *nameTree) suffix(name []byte) (f field, start int) {
 	start = len(name)
-	for i, n := len(name)-1, t; i >= 0; i-- {
+	for i, n := len(name)-1, &t.nodes[0]; i >= 0; i-- {
 		b := name[i]
-		if joinsName(b) && n != t && i > 0 && !joinsName(name[i-1]) {
+		if joinsName(b) && i < len(name)-1 && i > 0 && !joinsName(name[i-1]) {
 			continue
 		}
-		if n = n.child(toLower(b)); n == nil {
+		if n = t.child(n, b); n == nil {
 			break
 		}
-		if !n.known {
+		if n.meaning == 0 {
 			continue
 		}
-		meaning := &n.inWord
+		meaning := &t.meanings[n.meaning].inWord
 		if standsAlone(name, i) {
-			meaning = &n.alone
+			meaning = &t.meanings[n.meaning].alone
 		} else if startsNameWord(name, i) {
-			meaning = &n.asWord
+			meaning = &t.meanings[n.meaning].asWord
 		}
 		if meaning.labels != nil {
 			f.labels, start = meaning.labels, i
@@ -157,47 +206,4 @@ func (t *nameTree) classify(name []byte) field {
 		}
 	}
 	return f
-}
-
-// A nameCache remembers the names last seen, since a payload repeats a few dozen.
-type nameCache [1 << nameCacheBits]cachedName
-
-const nameCacheBits = 10
-
-type cachedName struct {
-	field  field
-	length uint8
-	// clean is set once the name itself is known to hold no finding.
-	clean bool
-	name  [46]byte
-}
-
-// lookUp returns an entry that is valid until the next call.
-func (s *Scanner) lookUp(name []byte) *cachedName {
-	n := len(name)
-	var mixed uint64
-	switch {
-	case n == 0 || n > len(s.uncached.name):
-		s.uncached = cachedName{field: s.detector.names.classify(name)}
-		return &s.uncached
-	case n >= 8:
-		mixed = binary.LittleEndian.Uint64(name)*31 + binary.LittleEndian.Uint64(name[n-8:])
-	case n >= 4:
-		mixed = uint64(binary.LittleEndian.Uint32(name))<<32 | uint64(binary.LittleEndian.Uint32(name[n-4:]))
-	default:
-		mixed = uint64(name[0])<<24 | uint64(name[n/2])<<16 | uint64(name[n-1])<<8
-	}
-	const goldenRatio = 0x9E3779B97F4A7C15
-	slot := (mixed + uint64(n)) * goldenRatio >> (64 - nameCacheBits)
-	entry, other := &s.names[slot], &s.names[slot^1]
-	if string(entry.name[:entry.length]) == string(name) {
-		return entry
-	}
-	if string(other.name[:other.length]) == string(name) {
-		return other
-	}
-	*other = *entry
-	*entry = cachedName{field: s.detector.names.classify(name), length: uint8(n)}
-	copy(entry.name[:], name)
-	return entry
 }

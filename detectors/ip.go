@@ -25,7 +25,7 @@ func ipv4At(text []byte, at int) (octets [4]byte, end int) {
 		}
 		octets[i], start = byte(value), next+1
 	}
-	if !netip.AddrFrom4(octets).IsGlobalUnicast() || octets[0] == 0 || octets[0] >= 240 || octets[3] == 0 || wellKnown[string(text[at:end])] {
+	if !netip.AddrFrom4(octets).IsGlobalUnicast() || octets[0] == 0 || octets[0] >= 240 || octets[3] == 0 || wellKnown.has(text[at:end]) {
 		return octets, 0
 	}
 	return octets, end

@@ -42,7 +42,7 @@ var (
 // isKoreanName accepts three syllables that are spelled as names are.
 func isKoreanName(word []byte) bool {
 	return len(word) == 3*hangulSize && surnames.hasAt(word, 0) && givenFirsts.hasAt(word, hangulSize) &&
-		givenLasts.hasAt(word, 2*hangulSize) && !commonNouns[string(word)]
+		givenLasts.hasAt(word, 2*hangulSize) && !commonNouns.has(word)
 }
 
 // readKoreanName reads a surname and up to three syllables, less any particle.
@@ -114,7 +114,7 @@ func findKoreanAddress(text []byte, at int) (start, end int, ok bool) {
 			break
 		}
 		word, last := koreanWordStart(text, start-1), start-1-hangulSize
-		if provinces[string(text[word:start-1])] {
+		if provinces.has(text[word : start-1]) {
 			start, districts = word, districts+2
 			break
 		}

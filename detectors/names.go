@@ -211,3 +211,9 @@ func findMailboxName(text []byte, at int) (start, end int, ok bool) {
 	}
 	return start, end, start < end && isFullName(text[start:end])
 }
+
+const personName Type = "person_name"
+
+// ordinaryNames are also words that open a sentence, or months, so alone they repeat nobody.
+var ordinaryNames = words(`will mark bill grant hope long young white black brown green gray grey king love page price best
+	april june august rich chase cook hall west north south east case bank field day park little good small rose summer`)

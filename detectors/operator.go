@@ -111,7 +111,7 @@ func spell(name string) string {
 func isOwnValue(value []byte) bool { return classesIn(value)&(alnum|wide) != 0 && !isAbsent(value) }
 
 func readOwnValue(text []byte, at int) int {
-	end := skipUpTo(text, at, anyBase64|dot|wide, maxRepeat)
+	end := skipUpTo(text, at, anyBase64|dot|wide, maxOwnValue)
 	if end = skipBack(text, end, dot, end-at); !isOwnValue(text[at:end]) {
 		return 0
 	}
@@ -128,7 +128,7 @@ type ownPattern struct {
 	length, digits int
 }
 
-const nearReach = 64
+const nearReach, maxOwnValue = 64, 256
 
 func (d *Detector) addOwnPattern(r Rule, info *TypeInfo) error {
 	tree, err := syntax.Parse(r.Pattern, syntax.Perl)

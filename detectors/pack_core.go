@@ -164,6 +164,6 @@ var ibanRule = rule{
 }
 
 func ipv4Triggers() []string {
-	triggers, _ := mustShape(`\d{1,3}\.\d{1,3}\.\d{1,3}\.`)[0].triggers()
+	triggers, _ := mustChoices(`\d{1,3}\.\d{1,3}\.\d{1,3}\.`)[0].triggers()
 	return triggers
 }

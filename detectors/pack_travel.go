@@ -67,7 +67,9 @@ const (
 )
 
 func findMRZ(text []byte, at int) (start, end int, ok bool) {
-	inZone := func(i int) bool { return isAt(text, i, upper|digit) || byteAt(text, i) == '<' && byteAt(text, i+1) != '/' }
+	inZone := func(i int) bool {
+		return isAt(text, i, upper|digit) || byteAt(text, i) == '<' && byteAt(text, i+1) != '/'
+	}
 	for start, end = at, at; inZone(end); {
 		end++
 	}

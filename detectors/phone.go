@@ -99,7 +99,7 @@ func readInternationalPhone(text []byte, at int) int {
 func findNationalPhone(expr string) format {
 	s := mustShape(expr)
 	var triggers []string
-	for _, q := range s {
+	for _, q := range mustChoices(expr) {
 		openings, _ := q.triggers()
 		triggers = append(triggers, openings...)
 	}

@@ -6,8 +6,8 @@ import "bytes"
 const maxMembers = 40
 
 // readField applies the field's name to its whole value.
-func (s *Scanner) readField(text []byte) {
-	f, up := s.lookUp(s.place.Name(0)).field, 0
+func (s *Scanner) readField(f field, text []byte) {
+	up := 0
 	if f.hints&carrier != 0 {
 		f, up = s.carried(f, text)
 	}

@@ -2,38 +2,62 @@ package detectors
 
 import (
 	"bytes"
-	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
 	"slices"
+	"unicode/utf8"
 )
 
 // Repeats finds, in prose, values that were found elsewhere by their field
 // name. The zero value is ready, for one goroutine.
 type Repeats struct {
-	// A value is indexed by its first bytes, and then by its length, so the
-	// work at a word does not grow with the number of values.
-	lengths map[uint32][]int
-	values  map[string]*TypeInfo
-	firsts  byteSet
-	spans   []Span
-	// Most results hold no prose, so Add only copies and Find indexes.
+	// Many results hold no prose, so Add only copies and Find indexes.
 	added   []byte
-	pending []Span
+	values  []Span // within added
+	indexed int
+
+	// lengths has a bit for the length of each key, under a hash of its first
+	// bytes. So the work at a word does not grow with the number of values.
+	lengths []uint64
+	// slots is an open hash table of positions in values, counted from 1.
+	slots  []int32
+	firsts byteSet
+	spans  []Span
 }
 
 const (
 	minRepeat = 3
-	maxRepeat = 256
+	// A longer value is known by this many bytes.
+	maxRepeatKey = 63
+	// maxRepeatProbes bounds the look-ups at one word.
+	maxRepeatProbes = 12
+	// maxKeptRepeats bounds what a reused Repeats holds on to.
+	maxKeptRepeats = 1 << 14
 )
+
+var repeatSeed = maphash.MakeSeed()
 
 // Add remembers a copy of a value. Values that prose would repeat by chance,
 // such as a card's security code, are left out.
 func (r *Repeats) Add(info *TypeInfo, value []byte) {
 	const minNumber = 5
-	if info.Guessable || len(value) < minRepeat || len(value) > maxRepeat || len(value) < minNumber && only(value, digit) {
+	if info.Guessable || len(value) < minRepeat || len(value) < minNumber && only(value, digit) {
 		return
 	}
-	r.pending = append(r.pending, Span{Start: len(r.added), End: len(r.added) + len(value), Info: info})
+	start := len(r.added)
 	r.added = append(r.added, value...)
+	r.values = append(r.values, Span{Start: start, End: len(r.added), Info: info})
+	// Prose calls "Jane Doe" by either name.
+	if info.Type != personName || bytes.IndexByte(value, ' ') < 0 {
+		return
+	}
+	for at := 0; at < len(value); at++ {
+		end := nameWordEnd(value, at)
+		if end-at > minRepeat && isCapitalised(value[at:end]) && !ordinaryNames.has(value[at:end]) {
+			r.values = append(r.values, Span{Start: start + at, End: start + end, Info: info})
+		}
+		at = end
+	}
 }
 
 // Empty reports whether there is nothing to look for.
@@ -42,64 +66,85 @@ func (r *Repeats) Empty() bool { return len(r.added) == 0 }
 // Reset forgets every value.
 func (r *Repeats) Reset() {
 	clear(r.added)
-	*r = Repeats{added: r.added[:0], pending: r.pending[:0], spans: r.spans[:0]}
+	if max(cap(r.values), cap(r.spans), cap(r.added)/maxRepeatKey) > maxKeptRepeats {
+		*r = Repeats{}
+	}
+	*r = Repeats{added: r.added[:0], values: r.values[:0], lengths: r.lengths[:0], slots: r.slots[:0], spans: r.spans[:0]}
 }
 
-func firstBytes(text []byte) uint32 {
-	return uint32(binary.LittleEndian.Uint16(text)) | uint32(text[minRepeat-1])<<16
+func (r *Repeats) lengthsAt(text []byte) *uint64 {
+	const goldenRatio = 0x9E3779B1
+	return &r.lengths[int((uint32(text[0])|uint32(text[1])<<8|uint32(text[2])<<16)*goldenRatio>>8)&(len(r.lengths)-1)]
+}
+
+func (r *Repeats) key(value Span) []byte {
+	return r.added[value.Start:min(value.End, value.Start+maxRepeatKey)]
+}
+
+// slot returns the slot that holds the key, or else the empty one where it belongs.
+func (r *Repeats) slot(key []byte) *int32 {
+	for i := maphash.Bytes(repeatSeed, key); ; i++ {
+		if slot := &r.slots[i&uint64(len(r.slots)-1)]; *slot == 0 || bytes.Equal(r.key(r.values[*slot-1]), key) {
+			return slot
+		}
+	}
 }
 
 func (r *Repeats) index() {
-	if r.values == nil {
-		r.lengths, r.values = map[uint32][]int{}, map[string]*TypeInfo{}
+	if size := 2 << bits.Len(uint(len(r.values))|63); size > len(r.slots) {
+		r.lengths, r.slots, r.indexed = slices.Grow(r.lengths[:0], size)[:size], slices.Grow(r.slots[:0], size)[:size], 0
+		clear(r.lengths)
+		clear(r.slots)
 	}
-	for _, p := range r.pending {
-		value := r.added[p.Start:p.End]
-		r.indexValue(p.Info, value)
-		// Prose calls "Jane Doe" by either name.
-		if p.Info.Type == "person_name" && bytes.IndexByte(value, ' ') > 0 {
-			for part := range bytes.FieldsSeq(value) {
-				if len(part) > minRepeat && is(part[0], upper) && !is(part[len(part)-1], dot|symbol) {
-					r.indexValue(p.Info, part)
-				}
-			}
+	for ; r.indexed < len(r.values); r.indexed++ {
+		key := r.key(r.values[r.indexed])
+		if slot := r.slot(key); *slot == 0 {
+			*slot = int32(r.indexed + 1)
+			*r.lengthsAt(key) |= 1 << len(key)
+			r.firsts.add(key[0])
 		}
-	}
-	r.pending = r.pending[:0]
-}
-
-func (r *Repeats) indexValue(info *TypeInfo, value []byte) {
-	if r.values[string(value)] != nil {
-		return
-	}
-	r.values[string(value)] = info
-	r.firsts.add(value[0])
-	lengths := r.lengths[firstBytes(value)]
-	if at, known := slices.BinarySearch(lengths, len(value)); !known {
-		r.lengths[firstBytes(value)] = slices.Insert(lengths, at, len(value))
 	}
 }
 
 // Find returns the places where prose repeats a value as whole words. The
 // spans are sorted, disjoint, and valid until the next call.
 func (r *Repeats) Find(prose []byte) []Span {
-	r.index()
+	if r.indexed < len(r.values) {
+		r.index()
+	}
 	r.spans = r.spans[:0]
-	for i := 0; i+minRepeat <= len(prose); i++ {
-		if !r.firsts.has(prose[i]) || is(prose[i], alnum) && !startsWord(prose, i) {
-			continue
-		}
-		for _, length := range slices.Backward(r.lengths[firstBytes(prose[i:])]) {
-			end := i + length
-			if end > len(prose) || is(prose[end-1], alnum) && isAt(prose, end, alnum) {
+	for i := 0; i+minRepeat <= len(prose); {
+		if r.firsts.has(prose[i]) {
+			if end, info := r.longestAt(prose, i); info != nil {
+				r.spans, i = append(r.spans, Span{Start: i, End: end, Info: info, Labelled: true}), end
 				continue
 			}
-			if info := r.values[string(prose[i:end])]; info != nil {
-				r.spans = append(r.spans, Span{Start: i, End: end, Info: info, Labelled: true})
-				i = end - 1
-				break
-			}
+		}
+		if prose[i] == '\\' && isEscapeLetter(prose[i+1]) {
+			i += len(`\n`)
+		} else {
+			i = max(i+1, skip(prose, i, alnum))
 		}
 	}
 	return r.spans
+}
+
+func (r *Repeats) longestAt(prose []byte, at int) (end int, info *TypeInfo) {
+	for lengths, probes := *r.lengthsAt(prose[at:]), 0; lengths != 0 && probes < maxRepeatProbes; {
+		length := bits.Len64(lengths) - 1
+		lengths &^= 1 << length
+		if end = at + length; end > len(prose) ||
+			length < maxRepeatKey && (is(prose[end-1], alnum) && isAt(prose, end, alnum) || !utf8.RuneStart(byteAt(prose, end))) {
+			continue
+		}
+		probes++
+		if position := *r.slot(prose[at:end]); position > 0 {
+			value := r.values[position-1]
+			if whole := r.added[value.Start:value.End]; bytes.HasPrefix(prose[at:], whole) {
+				return at + len(whole), value.Info
+			}
+			return skip(prose, end, anyBase64|wide), value.Info
+		}
+	}
+	return 0, nil
 }

@@ -92,21 +92,7 @@ func rulesOf(pack Pack) []rule {
 // shaped reads a value of the given shape that passes every check.
 func shaped(expr string, checks ...check) reader {
 	s := mustShape(expr)
-	var firsts byteSet
-	for _, q := range s {
-		for _, st := range q {
-			for i := range firsts {
-				firsts[i] |= st.set[i]
-			}
-			if st.min > 0 {
-				break
-			}
-		}
-	}
 	return func(text []byte, at int) int {
-		if !firsts.has(byteAt(text, at)) {
-			return 0
-		}
 		end := s.longest(text, at)
 		if end == 0 || !endsValue(text, end) {
 			return 0

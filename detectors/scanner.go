@@ -70,10 +70,11 @@ func (s *Scanner) Scan(text []byte, place Place) []Span {
 	s.place = place
 	a := s.detector.automaton
 	for i, state := 0, uint32(0); i < len(text); {
-		i, state = a.advance(text, i, state)
-		for _, h := range a.hitsOf(state) {
+		if i, state = a.advance(text, i, state); state >= a.firstMatch {
 			s.dirty = true
-			h.action.run(s, text, i-h.length, i)
+			for _, h := range a.hitsOf(state) {
+				h.action.run(s, text, i-h.length, i)
+			}
 		}
 	}
 	return s.finish(text)
@@ -109,7 +110,7 @@ func (s *Scanner) ScanName(name []byte) []Span {
 func (s *Scanner) finish(text []byte) []Span {
 	if s.place != nil {
 		if f := &s.lookUp(s.place.Name(0)).field; f.labels != nil || f.hints&carrier != 0 {
-			s.readField(text)
+			s.readField(*f, text)
 		}
 	}
 	for _, p := range s.detector.patterns {

@@ -10,7 +10,17 @@ import (
 // position without backtracking: every repetition takes all that it can.
 // That suits identifiers, and costs a few nanoseconds where package regexp
 // costs hundreds.
-type shape []sequence
+//
+// Its alternatives are held as a tree, so that what they share is read once.
+type shape struct {
+	step
+	// ends says that an alternative ends with this step.
+	ends bool
+	next []shape
+}
+
+// choices are the alternatives of a shape, written out.
+type choices []sequence
 
 // A sequence is one alternative of a shape.
 type sequence []step
@@ -29,7 +39,58 @@ func (b *byteSet) has(c byte) bool { return b[c>>6]>>(c&63)&1 != 0 }
 func (b *byteSet) add(c byte)      { b[c>>6] |= 1 << (c & 63) }
 
 // mustShape compiles a built-in format.
-func mustShape(expr string) shape {
+func mustShape(expr string) *shape {
+	root := &shape{}
+	for _, q := range mustChoices(expr) {
+		node := root
+		for _, st := range q {
+			at := slices.IndexFunc(node.next, func(s shape) bool { return s.step == st })
+			if at < 0 {
+				at, node.next = len(node.next), append(node.next, shape{step: st})
+			}
+			node = &node.next[at]
+		}
+		node.ends = true
+	}
+	return root
+}
+
+// longest returns the end of the longest alternative at text[at], or 0.
+func (s *shape) longest(text []byte, at int) (end int) {
+	for {
+		if s.ends {
+			end = max(end, at)
+		}
+		var follow *shape
+		followAt, b := 0, byteAt(text, at)
+		for i := range s.next {
+			n := &s.next[i]
+			if n.min > 0 && !n.set.has(b) {
+				continue
+			}
+			if after := n.take(text, at); after-at >= n.min {
+				if follow != nil {
+					end = max(end, follow.longest(text, followAt))
+				}
+				follow, followAt = n, after
+			}
+		}
+		if follow == nil {
+			return end
+		}
+		s, at = follow, followAt
+	}
+}
+
+// take returns the end of all that the step can take at text[at].
+func (st *step) take(text []byte, at int) int {
+	for limit := min(len(text), at+st.max); at < limit && st.set.has(text[at]); {
+		at++
+	}
+	return at
+}
+
+func mustChoices(expr string) choices {
 	re, err := syntax.Parse(expr, syntax.Perl)
 	if err != nil {
 		panic(err)
@@ -37,24 +98,24 @@ func mustShape(expr string) shape {
 	return alternatives(re)
 }
 
-func alternatives(re *syntax.Regexp) shape {
+func alternatives(re *syntax.Regexp) choices {
 	switch re.Op {
 	case syntax.OpEmptyMatch:
-		return shape{nil}
+		return choices{nil}
 	case syntax.OpLiteral:
-		return shape{literalSteps(string(re.Rune), re.Flags&syntax.FoldCase != 0)}
+		return choices{literalSteps(string(re.Rune), re.Flags&syntax.FoldCase != 0)}
 	case syntax.OpCharClass:
 		return classAlternatives(re.Rune)
 	case syntax.OpCapture:
 		return alternatives(re.Sub[0])
 	case syntax.OpAlternate:
-		var all shape
+		var all choices
 		for _, sub := range re.Sub {
 			all = append(all, alternatives(sub)...)
 		}
 		return all
 	case syntax.OpConcat:
-		all := shape{nil}
+		all := choices{nil}
 		for _, sub := range re.Sub {
 			all = all.then(alternatives(sub))
 		}
@@ -73,8 +134,8 @@ func alternatives(re *syntax.Regexp) shape {
 }
 
 // classAlternatives spells out Hangul, as the parser turns 동|호 into a class.
-func classAlternatives(ranges []rune) shape {
-	var all shape
+func classAlternatives(ranges []rune) choices {
+	var all choices
 	var set byteSet
 	for bounds := range slices.Chunk(ranges, 2) {
 		for r := bounds[0]; r <= bounds[1]; r++ {
@@ -104,8 +165,8 @@ func literalSteps(literal string, anyCase bool) sequence {
 	return steps
 }
 
-func (s shape) then(next shape) shape {
-	var all shape
+func (s choices) then(next choices) choices {
+	var all choices
 	for _, head := range s {
 		for _, tail := range next {
 			all = append(all, slices.Concat(head, tail))
@@ -115,18 +176,18 @@ func (s shape) then(next shape) shape {
 }
 
 // repeated takes a negative most for "no limit", which only a single class allows.
-func (s shape) repeated(least, most int) shape {
+func (s choices) repeated(least, most int) choices {
 	if len(s) == 1 && len(s[0]) == 1 && s[0][0].min == 1 && s[0][0].max == 1 {
 		if most < 0 {
 			most = unbounded
 		}
-		return shape{{{s[0][0].set, least, most}}}
+		return choices{{{s[0][0].set, least, most}}}
 	}
 	if most < 0 {
 		panic("detectors: a shape cannot repeat a group without limit")
 	}
-	var all shape
-	for n, power := 0, (shape{nil}); n <= most; n++ {
+	var all choices
+	for n, power := 0, (choices{nil}); n <= most; n++ {
 		if n >= least {
 			all = append(all, power...)
 		}
@@ -138,27 +199,12 @@ func (s shape) repeated(least, most int) shape {
 // match reads the sequence from text[at], and returns where it stopped.
 func (q sequence) match(text []byte, at int) (end int, ok bool) {
 	for i := range q {
-		st := &q[i]
-		start, limit := at, min(len(text), at+st.max)
-		for at < limit && st.set.has(text[at]) {
-			at++
-		}
-		if at-start < st.min {
+		start := at
+		if at = q[i].take(text, at); at-start < q[i].min {
 			return at, false
 		}
 	}
 	return at, true
-}
-
-// longest returns the end of the longest alternative at text[at], or 0.
-func (s shape) longest(text []byte, at int) int {
-	best := 0
-	for _, q := range s {
-		if end, ok := q.match(text, at); ok {
-			best = max(best, end)
-		}
-	}
-	return best
 }
 
 const (
@@ -181,8 +227,8 @@ func (o opening) grow() []opening {
 		return []opening{o}
 	}
 	first, tail := o.rest[0], o.rest[1:]
-	choices := first.folded()
-	if len(choices) > maxSpelled {
+	bytes := first.folded()
+	if len(bytes) > maxSpelled {
 		return []opening{{text: o.text}}
 	}
 	var longer []opening
@@ -192,7 +238,7 @@ func (o opening) grow() []opening {
 	if first.max > 1 {
 		tail = slices.Concat(sequence{{first.set, max(0, first.min-1), first.max - 1}}, tail)
 	}
-	for _, c := range choices {
+	for _, c := range bytes {
 		longer = append(longer, opening{o.text + string([]byte{c}), tail})
 	}
 	return longer
@@ -224,15 +270,15 @@ func (q sequence) triggers() (triggers []string, offset int) {
 
 func (st step) folded() []byte {
 	var seen byteSet
-	var choices []byte
+	var bytes []byte
 	for c := range 256 {
 		if !st.set.has(byte(c)) {
 			continue
 		}
 		if f := foldByte(byte(c)); !seen.has(f) {
 			seen.add(f)
-			choices = append(choices, f)
+			bytes = append(bytes, f)
 		}
 	}
-	return choices
+	return bytes
 }
