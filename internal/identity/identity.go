@@ -92,6 +92,10 @@ func resolve(ring *keyring.Ring, source Source, claim string, evidence *Evidence
 		if claim == "" {
 			claim = "sub"
 		}
+		// Many providers let anybody sign up with another's address.
+		if claim == "email" && evidence.Claims["email_verified"] == "false" {
+			return Caller{}
+		}
 		caller := Person(ring, evidence.Claims["iss"], evidence.Claims[claim])
 		caller.Claims = evidence.Claims
 		return caller

@@ -34,6 +34,15 @@ func TestTheFirstPresentSourceDecides(t *testing.T) {
 	}
 }
 
+func TestAnUnverifiedAddressNamesNobody(t *testing.T) {
+	for verified, want := range map[string]bool{"true": true, "": true, "false": false} {
+		evidence := identity.Evidence{Claims: map[string]string{"sub": "eve", "email": "ada@example.com", "email_verified": verified}}
+		if got := identity.Resolve(keyringtest.Ring(t, "old"), []string{"jwt"}, "email", evidence); got.Named != want {
+			t.Errorf("email_verified %q gives %+v", verified, got)
+		}
+	}
+}
+
 func TestOnlyVerifiedClaimsAreOffered(t *testing.T) {
 	ring := keyringtest.Ring(t, "old")
 	evidence := identity.Evidence{Claims: map[string]string{"sub": "ada", "tenant": "t1"}, Header: func(string) string { return "bob" }}

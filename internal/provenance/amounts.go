@@ -24,13 +24,17 @@ func (s *Said) HasAmount(number string) bool {
 	}
 	if jsonNumber.MatchString(number) {
 		value, valid := new(big.Rat).SetString(number)
-		return valid && s.amounts[value.RatString()]
+		return valid && s.hasSum(value.RatString())
 	}
 	// Programs disagree on a string such as "1,200", so it must be the user's own spelling.
-	for amount := range Words([]string{number}).amounts {
-		return s.amounts[amount] && s.HasText(number)
+	for amount := range newMessage(number).sums() {
+		return s.hasSum(amount) && s.HasText(number)
 	}
 	return false
+}
+
+func (s *Said) hasSum(sum string) bool {
+	return s.inAny(func(m *message) bool { return m.sums()[sum] })
 }
 
 const (
@@ -51,7 +55,7 @@ var (
 )
 
 // amounts yields every amount in the message, each read in full: "5만 3천" is 53000 and nothing else.
-func (m message) amounts() iter.Seq[*big.Rat] {
+func (m *message) amounts() iter.Seq[*big.Rat] {
 	return func(yield func(*big.Rat) bool) {
 		for at := 0; ; {
 			found := amountStart.FindStringIndex(m.text[at:])
@@ -77,7 +81,7 @@ func (m message) amounts() iter.Seq[*big.Rat] {
 
 // asAmount judges a number by what surrounds it. It returns nil for one that is no amount, and
 // where to go on reading.
-func (m message) asAmount(number number, start int) (amount *big.Rat, end int) {
+func (m *message) asAmount(number number, start int) (amount *big.Rat, end int) {
 	const longestCurrency = len(" usd")
 	end = start + number.length
 	before, rest := m.text[:start], m.text[end:]

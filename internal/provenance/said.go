@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,14 +16,17 @@ import (
 
 // Said is a user's recent messages. It never changes, and goroutines may share it.
 type Said struct {
-	messages []message
-	amounts  map[string]bool // as big.Rat writes them
+	// The newest comes first: it most often has the answer, and the rest are then never read.
+	messages []func() *message
 }
 
 type message struct {
-	text string
+	// typed is the message as it came, and text is that normalized.
+	typed, text string
 	// grouped holds the start and end of each number written in groups, in order.
 	grouped [][]int
+	// sums holds the amounts, as big.Rat writes them.
+	sums func() map[string]bool
 }
 
 // groupedNumber matches an account, card or phone number, or a date: no part of one stands alone.
@@ -31,18 +35,30 @@ var groupedNumber = regexp.MustCompile(`\+\d+(?:[ -]\d{2,4}\b)+|(?:\(\d{3}\) ?|\
 	`|\d{1,6}(?: \d{2,7}\b){2,}|\d{3,6} \d{3,7}\b` +
 	`|\d+(?:-\d+)+)`)
 
-// Words prepares a user's messages for questions. No value matches across two of them.
+// Words takes a user's messages, the oldest first. No value matches across two of them.
 func Words(texts []string) *Said {
-	said := &Said{amounts: map[string]bool{}}
-	for _, text := range texts {
-		text = normalize(text)
-		m := message{text: text, grouped: groupedNumber.FindAllStringIndex(text, -1)}
-		said.messages = append(said.messages, m)
-		for amount := range m.amounts() {
-			said.amounts[amount.RatString()] = true
-		}
+	said := new(Said)
+	for _, text := range slices.Backward(texts) {
+		said.messages = append(said.messages, sync.OnceValue(func() *message { return newMessage(text) }))
 	}
 	return said
+}
+
+func newMessage(typed string) *message {
+	m := &message{typed: typed, text: normalize(typed)}
+	m.grouped = groupedNumber.FindAllStringIndex(m.text, -1)
+	m.sums = sync.OnceValue(func() map[string]bool {
+		sums := map[string]bool{}
+		for amount := range m.amounts() {
+			sums[amount.RatString()] = true
+		}
+		return sums
+	})
+	return m
+}
+
+func (s *Said) inAny(holds func(*message) bool) bool {
+	return slices.ContainsFunc(s.messages, func(read func() *message) bool { return holds(read()) })
 }
 
 // normalize evens out letter case, width, white space and the punctuation that keyboards prettify.
@@ -69,14 +85,27 @@ func (s *Said) HasText(value string) bool {
 	if strings.ContainsFunc(value, func(char rune) bool { return unicode.Is(unicode.Cf, char) }) {
 		return false
 	}
+	target := afterHost(value)
 	value = normalize(value)
 	if !strings.ContainsFunc(value, isWordChar) {
 		return false
 	}
-	return slices.ContainsFunc(s.messages, func(m message) bool { return m.hasWords(value) || m.hasRegrouped(value) })
+	return s.inAny(func(m *message) bool {
+		return (m.hasWords(value) || m.hasRegrouped(value)) && strings.Contains(m.typed, target)
+	})
 }
 
-func (m message) hasWords(value string) bool {
+// afterHost returns a URL's path, query and fragment. There another letter case leads
+// elsewhere, and could spell a message.
+func afterHost(value string) string {
+	_, rest, _ := strings.Cut(value, "://")
+	if start := strings.IndexAny(rest, "/?#"); start >= 0 {
+		return rest[start:]
+	}
+	return ""
+}
+
+func (m *message) hasWords(value string) bool {
 	for from := 0; ; {
 		skip := strings.Index(m.text[from:], value)
 		if skip < 0 {
@@ -95,7 +124,7 @@ const shortestAccount = 8
 
 var ungroup = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
 
-func (m message) hasRegrouped(value string) bool {
+func (m *message) hasRegrouped(value string) bool {
 	value = ungroup.Replace(value)
 	if len(value) < shortestAccount {
 		return false
@@ -106,12 +135,12 @@ func (m message) hasRegrouped(value string) bool {
 	})
 }
 
-func (m message) standsAlone(start, end int) bool {
+func (m *message) standsAlone(start, end int) bool {
 	return !m.splitsNumber(start) && !m.splitsNumber(end) &&
 		startsWord(m.text[:start], m.text[start:]) && endsWord(m.text[:end], m.text[end:])
 }
 
-func (m message) splitsNumber(at int) bool {
+func (m *message) splitsNumber(at int) bool {
 	next, _ := slices.BinarySearchFunc(m.grouped, at, func(span []int, at int) int { return span[0] - at })
 	return next > 0 && at < m.grouped[next-1][1]
 }

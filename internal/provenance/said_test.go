@@ -18,6 +18,7 @@ func TestHasText(t *testing.T) {
 		{"mail:jo.ann+x@corp.example.org.", "jo.ann+x@corp.example.org", "ann+x@corp.example.org|x@corp.example.org|jo.ann+x@corp.example|jo|corp.example.org"},
 		{"(to=bob@a.example)", "bob@a.example", "bob|a.example"},
 		{"get https://a.example/f?id=1 now", "https://a.example/f?id=1", "https://a.example|https://a.example/f|https://a.example/f?id"},
+		{"open https://short.example/AbC?k=Xy", "HTTPS://Short.example/AbC?k=Xy", "https://short.example/aBc?k=Xy|https://short.example/AbC?k=xy"},
 		{"to 110-123-456789 50000원", "110-123-456789|110123456789|110 123 456789", "110-123|123-456789|456789|11012345678"},
 		{"card 4000 1234 5678 9010 ok", "4000 1234 5678 9010|4000123456789010", "4000 1234|5678 9010|1234"},
 		{"GB82 WEST 1234 5698 7654 32 from me", "GB82WEST12345698765432|gb82 west 1234 5698 7654 32", "GB82 WEST|1234 5698 7654 32|GB82 WEST 1234 5698 7654"},
@@ -61,8 +62,8 @@ var amountsIn = map[string]string{
 func TestAmounts(t *testing.T) {
 	for typed, amounts := range amountsIn {
 		said, want := Words([]string{typed}), strings.Fields(amounts)
-		if len(said.amounts) != len(want) || slices.ContainsFunc(want, func(n string) bool { return !said.HasAmount(n) }) {
-			t.Errorf("%.40q holds %v, want %v", typed, slices.Sorted(maps.Keys(said.amounts)), want)
+		if sums := newMessage(typed).sums(); len(sums) != len(want) || slices.ContainsFunc(want, func(n string) bool { return !said.HasAmount(n) }) {
+			t.Errorf("%.40q holds %v, want %v", typed, slices.Sorted(maps.Keys(sums)), want)
 		}
 	}
 }
@@ -105,5 +106,20 @@ func BenchmarkWords(b *testing.B) {
 		if said := Words(texts); !said.HasAmount("35000") || !said.HasText("김철수") {
 			b.Fatal("no match")
 		}
+	}
+}
+
+// BenchmarkPasted asks of a long history, for a value that is in its last message and for one that is in none.
+func BenchmarkPasted(b *testing.B) {
+	pasted := strings.Repeat("2026-12-25 10:30 order 4417 of a customer came to $1,200.50 with tax\n", 900)
+	texts := append(slices.Repeat([]string{pasted}, 2), "send 75 to Bob")
+	for _, amount := range []string{"75", "76"} {
+		b.Run(amount, func(b *testing.B) {
+			for b.Loop() {
+				if Words(texts).HasAmount(amount) != (amount == "75") {
+					b.Fatal("the wrong answer")
+				}
+			}
+		})
 	}
 }

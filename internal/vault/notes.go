@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/identity"
@@ -17,6 +18,8 @@ const (
 	maxNotesPerUser = 10_000
 	wordsKind       = "words"
 	maxWordsPerUser = 200
+	// maxWordsSize bounds the text that one call is checked against.
+	maxWordsSize = 2 * MaxValueSize
 	// maxTotal bounds all users' notes, and apart from them all users' words.
 	maxTotal = 1_000_000
 
@@ -60,15 +63,21 @@ func (v *Vault) AddWords(ctx context.Context, owner identity.Pseudonym, text str
 	return v.store.Put(ctx, shelf.Shelf, limits, []store.Entry{shelf.seal(shelf.id(text), []byte(text))})
 }
 
-// Words returns the owner's recent texts, the oldest first.
+// Words returns the owner's latest texts, up to 128 KiB of them, the oldest first.
 func (v *Vault) Words(ctx context.Context, owner identity.Pseudonym) ([]string, error) {
 	shelf := v.shelf(owner, wordsKind)
 	entries, err := v.store.List(ctx, shelf.Shelf)
 	var texts []string
-	for _, entry := range entries {
-		if text := shelf.open(entry.ID, entry.Sealed); text != nil {
+	size := 0
+	for _, entry := range slices.Backward(entries) {
+		text := shelf.open(entry.ID, entry.Sealed)
+		if size += len(text); size > maxWordsSize {
+			break
+		}
+		if text != nil {
 			texts = append(texts, string(text))
 		}
 	}
+	slices.Reverse(texts)
 	return texts, err
 }

@@ -184,6 +184,13 @@ func TestWordsAreRecentBoundedAndOwned(t *testing.T) {
 			t.Errorf("%s got %q, %v", owner, got, err)
 		}
 	}
+	pasted := []string{strings.Repeat("a", vault.MaxValueSize), strings.Repeat("b", vault.MaxValueSize), "pay"}
+	for _, text := range pasted {
+		check(t, v.AddWords(t.Context(), ada, text, time.Hour))
+	}
+	if got, err := v.Words(t.Context(), ada); err != nil || !slices.Equal(got, pasted[1:]) {
+		t.Errorf("after long texts there are %d, %v", len(got), err)
+	}
 	if err := v.AddWords(t.Context(), "", "x", time.Hour); !errors.Is(err, vault.ErrNoOwner) {
 		t.Errorf("words of nobody: %v", err)
 	}
