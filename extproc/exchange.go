@@ -50,7 +50,7 @@ type Info struct {
 	Route string
 	// Peer is the attribute connection.uri_san_peer_certificate.
 	Peer string
-	// Claims holds the string and number claims that jwt_authn verified, or
+	// Claims holds the claims of one value each that jwt_authn verified, or
 	// nil. The name of a nested claim is joined with dots.
 	Claims map[string]string
 	// Observing says that Envoy is in observability mode, and ignores every step.

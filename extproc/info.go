@@ -65,7 +65,13 @@ func flatten(claims map[string]string, prefix string, members map[string]*struct
 		}
 	}
 	for name, value := range members {
+		// Many issuers write a single audience as a list.
+		if list := value.GetListValue().GetValues(); len(list) == 1 {
+			value = list[0]
+		}
 		switch kind := value.GetKind().(type) {
+		case *structpb.Value_BoolValue:
+			claims[prefix+name] = strconv.FormatBool(kind.BoolValue)
 		case *structpb.Value_StringValue:
 			claims[prefix+name] = kind.StringValue
 		case *structpb.Value_NumberValue:

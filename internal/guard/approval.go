@@ -54,7 +54,12 @@ func (in *inspection) seekApproval(m *parsed, arguments *lazyArguments) {
 
 	// A client that can open the page is asked at once; its retry then waits.
 	elicit := !elicited && m.IsRequest() && x.policy.Console.URL != "" && mcp.TakesURLElicitation(m.Params)
-	wanted.Summary, wanted.TTL = summarize(rule, in.call.Tool, arguments.current()), rule.TTL
+	summary, cause := summarize(rule, in.call.Tool, arguments.current())
+	if cause != nil {
+		in.refuse(cause, rule.Line)
+		return
+	}
+	wanted.Summary, wanted.TTL = summary, rule.TTL
 	if !elicit {
 		wanted.Wait = rule.Wait
 	}
@@ -119,10 +124,11 @@ func (in *inspection) refuseOnError(err error) bool {
 	return true
 }
 
-// summarize fills in the policy's template from the real arguments.
-func summarize(rule *policy.Approval, tool string, arguments jsonedit.Value) string {
+// summarize fills in the policy's template from the real arguments. It fails
+// where the tool could read another value than the person would.
+func summarize(rule *policy.Approval, tool string, arguments jsonedit.Value) (string, *fault) {
 	if len(rule.Summary) == 0 {
-		return "Run " + tool
+		return "Run " + tool, nil
 	}
 	var summary strings.Builder
 	for _, part := range rule.Summary {
@@ -130,12 +136,16 @@ func summarize(rule *policy.Approval, tool string, arguments jsonedit.Value) str
 			summary.WriteString(part.Text)
 			continue
 		}
+		targets, err := part.Path.Resolve(arguments)
+		if err != nil {
+			return "", invalidArgument(part.Path, err)
+		}
 		var values []string
-		for value := range part.Path.Select(arguments) {
-			if value.Kind() == jsonedit.String {
-				values = append(values, string(value.Text()))
-			} else {
-				values = append(values, string(value.AppendCanonical(nil)))
+		for _, target := range targets {
+			if target.Value.Kind() == jsonedit.String {
+				values = append(values, string(target.Value.Text()))
+			} else if target.Value.Exists() {
+				values = append(values, string(target.Value.AppendCanonical(nil)))
 			}
 		}
 		if len(values) == 0 {
@@ -143,7 +153,7 @@ func summarize(rule *policy.Approval, tool string, arguments jsonedit.Value) str
 		}
 		summary.WriteString(strings.Join(values, ", "))
 	}
-	return summary.String()
+	return summary.String(), nil
 }
 
 // allowNextRound lets a confirmed call that asks for input go on without a second confirmation.

@@ -42,6 +42,15 @@ type call struct {
 	answered, recorded bool
 	// admitted is the call as it was confirmed or charged, for its later rounds.
 	admitted *approval.Call
+	echoSet  *echoSet
+}
+
+// echoes is built once, as a stream may hold many messages for one call.
+func (c *call) echoes() *echoSet {
+	if c.echoSet == nil {
+		c.echoSet = newEchoSet(c.Restored)
+	}
+	return c.echoSet
 }
 
 func newCall(id []byte, method mcp.Method, traceID string) *call {
@@ -56,11 +65,18 @@ func (x *exchange) awaited() []*call {
 // findCall returns the request that a response answers, or nil.
 func (x *exchange) findCall(response *mcp.Message) (*call, error) {
 	key := mcp.IDKey(response.ID.Raw())
-	for _, c := range x.calls {
+	for _, answers := range []func(*call) bool{
+		func(c *call) bool { return c.key == key },
+		// Some clients take "7" for 7.
+		func(c *call) bool { return bytes.Equal(bytes.Trim(c.id, `"`), response.ID.Text()) },
 		// An error about the request as a whole has no id.
-		if !c.answered && (c.key == key || !response.HasID() && response.Error.Exists() && len(x.calls) == 1) {
-			c.answered = true
-			return c, nil
+		func(*call) bool { return !response.HasID() && response.Error.Exists() && len(x.calls) == 1 },
+	} {
+		for _, c := range x.calls {
+			if !c.answered && answers(c) {
+				c.answered = true
+				return c, nil
+			}
 		}
 	}
 	switch {
@@ -75,7 +91,7 @@ func (x *exchange) findCall(response *mcp.Message) (*call, error) {
 // recordCalls stores what is needed of the calls that still wait.
 func (x *exchange) recordCalls() error {
 	for _, c := range x.calls {
-		needed := c.Method == mcp.CallTool || c.Method == mcp.TaskResult || c.Refusal != nil || len(c.Restored) > 0
+		needed := x.legacy || c.Method == mcp.CallTool || c.Method == mcp.TaskResult || c.Refusal != nil || len(c.Restored) > 0
 		if x.session == "" || c.answered || c.recorded || !needed {
 			continue
 		}

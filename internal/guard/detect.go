@@ -65,7 +65,7 @@ func (in *inspection) inspectName(name jsonedit.Value, text []byte, s scope) {
 func (in *inspection) inspectNumber(v jsonedit.Value, s scope) {
 	at := spot{value: v, text: v.Raw()}
 	in.claims = in.claims[:0]
-	if len(in.echoes) > 0 {
+	if in.echoes != nil {
 		in.claimEchoes(at, s)
 	}
 	if s.role == mcp.Choice {
@@ -79,7 +79,7 @@ func (in *inspection) inspectNumber(v jsonedit.Value, s scope) {
 // claimSignals takes the steps that come before detection.
 func (in *inspection) claimSignals(at spot, s scope) {
 	in.claims = in.claims[:0]
-	if len(in.echoes) > 0 {
+	if in.echoes != nil {
 		in.claimEchoes(at, s)
 	}
 	if len(at.text) < shortestSignal {

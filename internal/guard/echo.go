@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"encoding/binary"
 	"html"
 	"net/url"
 	"slices"
@@ -28,7 +29,64 @@ type echo struct {
 	partial bool
 }
 
-// echoesOf returns the forms of the values, the longest first.
+// An echoSet finds any of many forms in one pass over a text.
+type echoSet struct {
+	sorted []echo
+	// openings has a bit for the hash of each form's first bytes, and
+	// shortOpenings marks the first byte of each form that has fewer.
+	openings      [1 << 16 / 64]uint64
+	shortOpenings [256]bool
+}
+
+const openingSize = 4
+
+func openingHash(text []byte) uint32 { return binary.LittleEndian.Uint32(text) * 0x9E3779B1 >> 16 }
+
+// newEchoSet returns nil for no values.
+func newEchoSet(values []restored) *echoSet {
+	if len(values) == 0 {
+		return nil
+	}
+	set := &echoSet{sorted: echoesOf(values)}
+	slices.SortStableFunc(set.sorted, func(a, b echo) int { return bytes.Compare(a.form, b.form) })
+	for _, e := range set.sorted {
+		if len(e.form) < openingSize {
+			set.shortOpenings[e.form[0]] = true
+		} else {
+			hash := openingHash(e.form)
+			set.openings[hash/64] |= 1 << (hash % 64)
+		}
+	}
+	return set
+}
+
+func (set *echoSet) mayOpen(text []byte) bool {
+	if set.shortOpenings[text[0]] || len(text) < openingSize {
+		return set.shortOpenings[text[0]]
+	}
+	hash := openingHash(text)
+	return set.openings[hash/64]&(1<<(hash%64)) != 0
+}
+
+// longest returns the longest form that text starts with, or nil.
+func (set *echoSet) longest(text []byte) *echo {
+	for {
+		at, equal := slices.BinarySearchFunc(set.sorted, text, func(e echo, text []byte) int { return bytes.Compare(e.form, text) })
+		if equal {
+			return &set.sorted[at]
+		}
+		if at == 0 {
+			return nil
+		}
+		// A form that text starts with also starts the form that sorts just before text.
+		before, shared := set.sorted[at-1].form, 0
+		for shared < len(before) && before[shared] == text[shared] {
+			shared++
+		}
+		text = text[:shared]
+	}
+}
+
 func echoesOf(values []restored) (echoes []echo) {
 	for i := range values {
 		value, first := string(values[i].Value), len(echoes)
@@ -47,7 +105,6 @@ func echoesOf(values []restored) (echoes []echo) {
 			}
 		}
 	}
-	slices.SortStableFunc(echoes, func(a, b echo) int { return len(b.form) - len(a.form) })
 	return echoes
 }
 
@@ -74,26 +131,18 @@ func linkParts(link string) []string {
 
 // claimEchoes hides restored values again, whether or not a detector would find them.
 func (in *inspection) claimEchoes(at spot, s scope) {
-	for _, e := range in.echoes {
-		if len(e.form) > len(at.text) || at.value.Kind() == jsonedit.Number && len(e.form) != len(at.text) {
+	for start := 0; start < len(at.text); start++ {
+		if !in.echoes.mayOpen(at.text[start:]) {
 			continue
 		}
-		var claims []span
-		for from := 0; ; {
-			offset := bytes.Index(at.text[from:], e.form)
-			if offset < 0 {
+		for e := in.echoes.longest(at.text[start:]); e != nil; e = in.echoes.longest(e.form[:len(e.form)-1]) {
+			part := span{start, start + len(e.form)}
+			if at.is(part) || at.value.Kind() != jsonedit.Number && (len(e.form) >= minEmbeddedEcho || standsAlone(at.text, part)) {
+				in.claims = append(in.claims, part)
+				in.hideEcho(at, part, e, s)
+				start = part.end - 1
 				break
 			}
-			part := span{from + offset, from + offset + len(e.form)}
-			from = part.end
-			if (len(e.form) >= minEmbeddedEcho || standsAlone(at.text, part)) && !in.claimed(at.text, part) {
-				claims = append(claims, part)
-				in.hideEcho(at, part, e, s)
-			}
-		}
-		if len(claims) > 0 {
-			in.claims = append(in.claims, claims...)
-			in.sortClaims()
 		}
 	}
 }
@@ -105,7 +154,7 @@ func standsAlone(text []byte, part span) bool {
 	return !isWordByte(part.start-1) && !isWordByte(part.end)
 }
 
-func (in *inspection) hideEcho(at spot, part span, e echo, s scope) {
+func (in *inspection) hideEcho(at spot, part span, e *echo, s scope) {
 	placeholder, action := e.of.Placeholder, string(policy.Tokenize)
 	switch isLink := e.of.Type == policy.LinkType; {
 	case isLink && in.failed && !at.isName && at.shield == 0:

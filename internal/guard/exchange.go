@@ -62,8 +62,12 @@ func (g *Guard) newExchange(ctx context.Context, info extproc.Info) *exchange {
 	g.open.Add(1)
 	x := &exchange{guard: g, ctx: ctx, info: info}
 	x.adopt(g.options.Policy())
-	x.dry = info.Observing || x.unlisted && x.policy.Mode == policy.Shadow || x.server.AllShadow()
+	x.dry = x.allShadow()
 	return x
+}
+
+func (x *exchange) allShadow() bool {
+	return x.info.Observing || x.unlisted && x.policy.Mode == policy.Shadow || x.server.AllShadow()
 }
 
 func (x *exchange) adopt(current *policy.Policy) {

@@ -32,6 +32,7 @@ var decoders = map[string]func(io.Reader) (io.ReadCloser, error){
 // input, so one runs as a coroutine that pauses when the chunk is used up.
 type inflater struct {
 	input  bytes.Reader
+	fed    bool
 	ended  bool
 	err    error
 	pause  func([]byte) bool
@@ -52,18 +53,28 @@ func newInflater(open func(io.Reader) (io.ReadCloser, error)) *inflater {
 	return f
 }
 
-// inflate returns what a chunk decodes to, cut off soon after limit bytes.
-func (f *inflater) inflate(chunk []byte, end bool, limit int) (decoded []byte, err error) {
+// inflate returns what a chunk decodes to, which counts against the budget until its step is sent.
+func (x *exchange) inflate(chunk []byte, end bool) (all []byte, cause *fault) {
+	f := x.response.inflater
+	// An empty body has no header for a decoder to read.
+	if f.fed = f.fed || len(chunk) > 0; !f.fed {
+		return nil, nil
+	}
 	f.input.Reset(chunk)
 	f.ended = end
-	for len(decoded) <= limit {
+	var decoded gatherer
+	for decoded.fault == nil {
 		piece, _ := f.resume()
 		if piece == nil {
 			break
 		}
-		decoded = append(decoded, piece...)
+		all = x.gather(&decoded, piece, false)
 	}
-	return decoded, f.err
+	x.lend(decoded.buffer)
+	if decoded.fault == nil && f.err != nil {
+		return nil, badEncoding
+	}
+	return all, decoded.fault
 }
 
 // Read feeds the decoder.

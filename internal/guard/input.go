@@ -7,8 +7,10 @@ import (
 
 	"github.com/hushproc/hushproc/extproc"
 	"github.com/hushproc/hushproc/internal/audit"
+	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/mcp"
+	"github.com/hushproc/hushproc/internal/policy"
 )
 
 var (
@@ -169,7 +171,9 @@ func (in *inspection) checkRequest(m *parsed) {
 
 func (in *inspection) checkArguments(arguments *lazyArguments) {
 	tool := in.tool
-	if len(tool.Bind) > 0 || len(tool.FromUser) > 0 || tool.Approval != nil {
+	// A caller who is known only by a token would get a new day with each new token.
+	daily := in.x.caller.Source != identity.Anonymous && slices.ContainsFunc(tool.Limits, func(l policy.Limit) bool { return l.PerDay != nil })
+	if len(tool.Bind) > 0 || len(tool.FromUser) > 0 || tool.Approval != nil || daily {
 		in.requireName()
 	}
 	if in.renamed && in.fault == nil && !arguments.current().Exists() {

@@ -28,7 +28,8 @@ type inspection struct {
 	// unanswerable says that a refusal would reach nobody or lose too much,
 	// so that what would be blocked is redacted.
 	unanswerable bool
-	isResult     bool
+	// errorMessage is that of a JSON-RPC error.
+	errorMessage jsonedit.Value
 	// failed says that the message reports an error.
 	failed bool
 	// lost says that the message's call is unknown, so that no path is allowed.
@@ -55,7 +56,7 @@ type inspection struct {
 	// pins counts references to values that must outlive the walk.
 	pins int
 
-	echoes       []echo
+	echoes       *echoSet
 	placeholders []placeholderUse
 	references   []reference
 	kept         keptItems
@@ -103,7 +104,7 @@ func (x *exchange) inspect(direction audit.Direction, c *call, size int) *inspec
 		output: direction == audit.Output, dry: x.dry || tool.Mode == policy.Shadow && x.explaining == nil, injection: tool.Injection,
 	}
 	if in.output {
-		in.side, in.echoes = &tool.Output, echoesOf(c.Restored)
+		in.side, in.echoes = &tool.Output, c.echoes()
 	}
 	in.beginEvent(direction, size)
 	return in

@@ -46,11 +46,14 @@ func (in *inspection) offerToken(typ detectors.Type, token, value []byte, isNumb
 	if !in.output || in.dry || !in.x.server.Restorable(typ) {
 		return
 	}
-	if _, offered := in.kept.index[string(token)]; !offered {
+	index, offered := in.kept.index[string(token)]
+	if !offered {
 		item := in.item(typ, value)
-		item.Placeholder, item.Number = string(token), isNumber
-		in.kept.add(item.Placeholder, item)
+		item.Placeholder = string(token)
+		index = in.kept.add(item.Placeholder, item)
 	}
+	// Prose may have shown the number first.
+	in.kept.items[index].Number = in.kept.items[index].Number || isNumber
 }
 
 // refer has a part of a string replaced by a reference, once that is stored.
@@ -69,6 +72,7 @@ func (in *inspection) refer(at spot, part span, typ detectors.Type, url []byte, 
 		}
 		index = in.kept.add(key, item)
 	}
+	in.pins++
 	in.references = append(in.references, reference{at, part, index, s.role == mcp.URI || s.role == mcp.URITemplate})
 }
 

@@ -2,7 +2,7 @@ package guard
 
 import (
 	"bytes"
-	"strings"
+	"slices"
 
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/jsonedit"
@@ -74,26 +74,28 @@ func (in *inspection) inspectURI(v jsonedit.Value, s scope) {
 	}
 }
 
-// signatureTypes start the names of the types that a signed URL's own
-// credential can be taken for.
-var signatureTypes = []string{"jwt", "aws_", "alibaba_", "telegram_", "slack_webhook", "discord_", "generic_", "session_", "api_key", "azure_sas", "encoded_"}
+// The types that a signed URL's own credential can be taken for, by where it stands.
+var (
+	queryCredentialTypes = []detectors.Type{"jwt", "access_token", "session_token", "api_key", "aws_access_key", "alibaba_access_key"}
+	pathCredentialTypes  = []detectors.Type{"slack_token", "discord_token", "telegram_token"}
+)
 
 // isSignature reports whether a finding is only the signature of a URL that a
 // tool is given in the clear. Any other secret in that URL still counts.
 func (in *inspection) isSignature(at spot, found detectors.Span, s scope) bool {
-	if !bytes.HasPrefix(at.text, []byte("https://")) || at.isName || !in.takesLink(s) && in.restoreRule(policy.LinkType, s, true) == nil {
-		return false
-	}
-	plausible := bytes.HasSuffix(at.text[:found.End], []byte(".gserviceaccount.com"))
-	for _, prefix := range signatureTypes {
-		plausible = plausible || strings.HasPrefix(string(found.Info.Type), prefix)
-	}
-	if !plausible || len(at.text) > maxSignedURL {
+	if len(at.text) > maxSignedURL || !bytes.HasPrefix(at.text, []byte("https://")) || at.isName ||
+		!in.takesLink(s) && in.restoreRule(policy.LinkType, s, true) == nil {
 		return false
 	}
 	for start, end := range links.SigningSpans(at.text) {
-		if start < found.End && found.Start < end && (found.End <= end || found.Info.Kind == detectors.Secret && found.Start < start) {
-			return true
+		switch {
+		case found.End <= start || found.End > end:
+		case at.text[start] == '/':
+			return slices.Contains(pathCredentialTypes, found.Info.Type)
+		default:
+			// Google's signer is named by an address.
+			isSigner := bytes.HasSuffix(at.text[:found.End], []byte(".gserviceaccount.com"))
+			return found.Start >= start && (isSigner || slices.Contains(queryCredentialTypes, found.Info.Type))
 		}
 	}
 	return false

@@ -66,7 +66,7 @@ func (in *inspection) followMirrors(m *parsed, arguments *lazyArguments) {
 	for _, mirror := range mirrorsOf(headers) {
 		var candidates []mirrored
 		if mirror.Name != mcp.NameHeader {
-			candidates = findMirrored(nil, mirror.Value, m.Params.Get("arguments"), arguments.current())
+			candidates = findMirrored(nil, mirror.Value, nil, m.Params.Get("arguments"), arguments.current())
 		} else if before := m.Params.Get(mcp.NameMember(m.Method)); mcp.Mirrors(mirror.Value, before) {
 			if !m.doc.Edited() {
 				continue
@@ -100,15 +100,20 @@ func (in *inspection) followMirrors(m *parsed, arguments *lazyArguments) {
 }
 
 // findMirrored looks only through objects, as only properties can be mirrored.
-func findMirrored(found []mirrored, header string, before, after jsonedit.Value) []mirrored {
+// names lead to before, from the top of the arguments.
+func findMirrored(found []mirrored, header string, names [][]byte, before, arguments jsonedit.Value) []mirrored {
 	for name, member := range before.Members() {
 		switch {
 		case len(found) == maxMirrorCandidates:
 			return found
 		case mcp.Mirrors(header, member):
-			found = append(found, mirrored{name.Text(), after.Get(string(name.Text()))})
-		case member.Kind() == jsonedit.Object && len(findMirrored(nil, header, member, jsonedit.Value{})) > 0:
-			found = findMirrored(found, header, member, after.Get(string(name.Text())))
+			after := arguments
+			for _, step := range append(names, name.Text()) {
+				after = after.Get(string(step))
+			}
+			found = append(found, mirrored{name.Text(), after})
+		case member.Kind() == jsonedit.Object:
+			found = findMirrored(found, header, append(names, name.Text()), member, arguments)
 		}
 	}
 	return found

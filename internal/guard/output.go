@@ -124,14 +124,18 @@ func (x *exchange) messageToModel(m *parsed) []byte {
 	in.event.Method = in.loggable(string(o.method))
 	in.unanswerable = !m.IsResponse() || !m.HasID() || o.method.IsListing()
 	in.failed = m.Error.Exists() || mcp.IsError(o.toolResult) || x.response.failed
-	in.isResult = m.IsResponse() || o.toolResult.Exists()
+	in.errorMessage = m.Error.Get("message")
 
 	switch {
 	case o.lost && o.toolResult.Exists() && x.server.HasStricterTool():
 		in.dry = x.dry // Its tool may be one that is enforced.
 		in.refuse(unknownCall, 0)
-	case o.storeErr != nil && x.legacy && m.Result.Kind() == jsonedit.Object && m.Result.Len() == 0:
-		in.refuse(storeDown, 0) // It may answer a ping that stood in for a refused call.
+	case o.lost && x.legacy && m.Result.Kind() == jsonedit.Object && m.Result.Len() == 0:
+		// It may answer a ping that stood in for a refused call, which must not look like a success.
+		if in.dry = x.dry; o.storeErr != nil {
+			in.refuse(storeDown, 0)
+		}
+		in.refuse(unknownCall, 0)
 	default:
 		in.lost = o.lost
 		in.checkAnswer(m, &o)

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
@@ -50,11 +51,19 @@ func (in *inspection) fromUser(v jsonedit.Value, path *jsonedit.Path, said *prov
 	}
 }
 
+// plainName matches a member's name that a schema could have given. Any other is data.
+var plainName = regexp.MustCompile(`^[A-Za-z_][\w-]{0,39}$`)
+
 func (in *inspection) allFromUser(container jsonedit.Value, path *jsonedit.Path, said *provenance.Said) *fault {
 	if container.Len() == 0 {
 		return invalidArgument(path, errMissing)
 	}
-	for _, member := range container.Members() {
+	for name, member := range container.Members() {
+		if !plainName.Match(name.Text()) {
+			if cause := in.fromUser(name, path, said); cause != nil {
+				return cause
+			}
+		}
 		if cause := in.fromUser(member, path, said); cause != nil {
 			return cause
 		}

@@ -2,6 +2,9 @@ package guard
 
 import (
 	"bytes"
+	"regexp"
+	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -13,28 +16,72 @@ type quoteTracker struct {
 	// open is the quote that is open at that offset, or 0.
 	open    byte
 	unclear bool
+	// mayEnd holds the bytes that could end an SQL comment or a bracketed name
+	// that has begun. A quote that is open across one may have been inside it.
+	mayEnd []byte
+	// expansions counts the $( and ${ that are open within double quotes.
+	expansions int
 	// closer is where the open single quote ends, once that was looked for.
 	closer int
 }
 
+// A quote in a comment, a here-document or a dollar-quoted string quotes nothing.
+var otherQuoting = regexp.MustCompile(`^(#|<<|/\*|-- |\$\w*\$)`)
+
+func (q *quoteTracker) readUnquoted(rest []byte) {
+	switch c := rest[0]; {
+	case c == '\'' || c == '"' || c == '`':
+		q.open = c
+	case strings.IndexByte("#</-$", c) >= 0 && otherQuoting.Match(rest):
+		q.unclear = true
+	case c == '[':
+		q.await(']')
+	case bytes.HasPrefix(rest, []byte("--")):
+		q.await('\n')
+	}
+}
+
+func (q *quoteTracker) await(end byte) {
+	if !slices.Contains(q.mayEnd, end) {
+		q.mayEnd = append(q.mayEnd, end)
+	}
+}
+
+// readDoubleQuoted notices a double quote that opens, where it seems to close.
+func (q *quoteTracker) readDoubleQuoted(rest []byte) {
+	switch c := rest[0]; {
+	case c == '"':
+		q.open, q.unclear = 0, q.expansions > 0
+	case c == '`':
+		q.unclear = true
+	case bytes.HasPrefix(rest, []byte("${")) || c == '(' && (q.expansions > 0 || q.text[q.at-1] == '$'):
+		q.expansions++
+	case c == ')' || c == '}':
+		q.expansions = max(q.expansions-1, 0)
+	}
+}
+
 // encloses reports whether a part lies between single quotes. Parts must come in order.
 func (q *quoteTracker) encloses(part span) bool {
-	for ; q.at < part.start; q.at++ {
-		switch c := q.text[q.at]; {
+	for ; q.at < part.start && !q.unclear; q.at++ {
+		c := q.text[q.at]
+		if i := slices.Index(q.mayEnd, c); i >= 0 {
+			if q.mayEnd, q.unclear = slices.Delete(q.mayEnd, i, i+1), q.open != 0; q.unclear {
+				break
+			}
+		}
+		switch {
 		case c == '\\' && q.open == '\'':
 			// MySQL and $'…' read an escape here; sh and standard SQL do not.
-			q.unclear = q.unclear || q.at+1 == part.start || q.text[q.at+1] == '\'' || q.text[q.at+1] == '\\'
+			q.unclear = q.at+1 == part.start || q.text[q.at+1] == '\'' || q.text[q.at+1] == '\\'
 		case c == '\\':
 			q.at++
+		case q.open == 0:
+			q.readUnquoted(q.text[q.at:])
+		case q.open == '"':
+			q.readDoubleQuoted(q.text[q.at:])
 		case c == q.open:
 			q.open = 0
-		case q.open == 0 && (c == '\'' || c == '"' || c == '`'):
-			q.open = c
-		case q.open == 0:
-			// A quote in a comment or a here-document quotes nothing.
-			rest := q.text[q.at:]
-			q.unclear = q.unclear || c == '#' || bytes.HasPrefix(rest, []byte("<<")) ||
-				bytes.HasPrefix(rest, []byte("/*")) || bytes.HasPrefix(rest, []byte("-- "))
 		}
 	}
 	if q.open != '\'' || q.unclear {

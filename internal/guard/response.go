@@ -71,18 +71,21 @@ func (x *exchange) responseBody(chunk []byte, end bool) extproc.Step {
 		return extproc.Step{Body: chunk}
 	}
 	if r.inflater != nil {
-		var err error
-		if chunk, err = r.inflater.inflate(chunk, end, x.policy.MaxMessageSize); err != nil {
-			return x.withhold(badEncoding, nil)
-		}
-		if len(chunk) > x.policy.MaxMessageSize {
-			return x.withhold(tooLarge(x.policy.MaxMessageSize), nil)
+		var cause *fault
+		if chunk, cause = x.inflate(chunk, end); cause != nil {
+			return x.withhold(cause, nil)
 		}
 	}
-	if r.framing == undecided && len(chunk) > 0 {
-		// A client reads anything else as events, if at all.
-		if r.framing = events; chunk[0] == '{' || chunk[0] == '[' {
-			r.framing, r.contentType.json = whole, true
+	if r.framing == undecided {
+		start := bytes.TrimLeft(chunk, jsonedit.BOM+" \t\r\n")
+		switch {
+		case len(start) == 0:
+			return extproc.Step{Body: chunk}
+		case opensJSON(start) || start[0] == '<':
+			r.framing, r.contentType.json = whole, opensJSON(start)
+		default:
+			// A client reads anything else as events, if at all.
+			r.framing = events
 		}
 	}
 	if r.framing != whole {
@@ -133,7 +136,8 @@ func opensJSON(body []byte) bool {
 
 // withhold ends a response that cannot be read, and answers the calls that
 // still wait. It replaces the body, as a reply of our own would lose the
-// server's headers and the session with them. sent has already been guarded.
+// server's headers and the session with them. sent is the events of this step
+// that were already guarded.
 func (x *exchange) withhold(cause *fault, sent []byte) extproc.Step {
 	r := &x.response
 	ran := mcp.RanUnknown

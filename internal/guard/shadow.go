@@ -33,10 +33,25 @@ func (s *shadow) Headers(direction extproc.Direction, headers *extproc.Headers, 
 
 // Body implements [extproc.Exchange].
 func (s *shadow) Body(direction extproc.Direction, chunk []byte, end bool) extproc.Step {
-	if s.decided[direction] {
+	x, r := s.inner, &s.inner.response
+	// A stream can stay open for days, so it starts to enforce when the policy does.
+	if direction == extproc.Response && x.dry && r.framing != whole {
+		x.adopt(x.guard.options.Policy())
+		switch {
+		case x.allShadow():
+		case s.decided[direction] || r.inflater != nil:
+			return extproc.Step{End: true}
+		case r.body.size == 0:
+			x.dry = false
+		}
+	}
+	switch {
+	case direction == extproc.Response && !x.dry:
+		return x.Body(direction, chunk, end)
+	case s.decided[direction]:
 		return extproc.Step{Body: chunk}
 	}
-	return s.pass(direction, s.inner.Body(direction, chunk, end), chunk)
+	return s.pass(direction, x.Body(direction, chunk, end), chunk)
 }
 
 // Close implements [extproc.Exchange].

@@ -14,7 +14,7 @@ var instructionsFound = &fault{code: codeInjection, cause: "%s holds text that r
 // wrapUntrusted wraps a string at an untrusted path, or prose beside such
 // data, and reports whether the string is now inside a wrapper.
 func (in *inspection) wrapUntrusted(v jsonedit.Value, text []byte, s scope) (wrapped bool) {
-	isProse := s.role == mcp.ToolText || s.role == mcp.ResourceText
+	isProse := s.role == mcp.ToolText || s.role == mcp.ResourceText || v == in.errorMessage
 	if !s.wrapped && (len(text) == 0 || !isProse && (!s.inToolData || !in.tool.Untrusted.Cover(in.steps(s)))) {
 		return false
 	}
@@ -35,9 +35,9 @@ func defuseWrapper(v jsonedit.Value, text []byte) {
 	}
 }
 
-// watchInjection looks for instructions in results and descriptions.
+// watchInjection looks for instructions in all that travels to the model.
 func (in *inspection) watchInjection(at spot, s scope) {
-	if !in.isResult || in.injection == policy.InjectionIgnore || !injection.Suspect(at.text) {
+	if in.injection == policy.InjectionIgnore || !injection.Suspect(at.text) {
 		return
 	}
 	in.event.Injection = true

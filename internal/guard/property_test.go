@@ -1,0 +1,144 @@
+package guard
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+const propertyRuns = 400
+
+var (
+	cleanWords = []string{"plain", "two words", `qu\"ote`, `back\\slash`, `\u00e9`, "한글", `\ud83d`, `line\nbreak`, "{", "[1", "data: x", "😀", ""}
+	// planted are written as in JSON. Each holds a mark that must not come out.
+	planted      = []string{"zq1@example.com", `zq2\u0040example.com`, "4111 1111 1111 1111", signedURL}
+	plantedMarks = []string{"zq1", "zq2", "4111", "9f3c71e0"}
+	literals     = []string{"0", "-1.50", "1E+3", "9007199254740993", "true", "false", "null"}
+	spacings     = []string{"", "", " ", "\t"}
+)
+
+// A jsonMaker writes JSON as carelessly as the grammar allows.
+type jsonMaker struct {
+	*rand.Rand
+	words []string
+}
+
+func newJSONMaker(seed uint64, words ...[]string) jsonMaker {
+	m := jsonMaker{Rand: rand.New(rand.NewPCG(seed, 0))}
+	for _, more := range words {
+		m.words = append(m.words, more...)
+	}
+	return m
+}
+
+func (m jsonMaker) pick(from []string) string { return from[m.IntN(len(from))] }
+
+func (m jsonMaker) text() string { return m.pick(m.words) + " and " + m.pick(m.words) }
+
+func (m jsonMaker) value(depth int) string {
+	switch kind := m.IntN(min(2+2*depth, 6)); kind {
+	case 0:
+		return m.pick(literals)
+	case 1:
+		return `"` + m.text() + `"`
+	case 2:
+		return quoted(m.object(depth - 1))
+	case 3:
+		return "[" + m.entries(func(int) string { return m.value(depth - 1) }) + "]"
+	}
+	return m.object(depth - 1)
+}
+
+func (m jsonMaker) object(depth int) string {
+	return "{" + m.entries(func(i int) string {
+		name := string(rune('a' + i))
+		if m.IntN(5) == 0 {
+			name += " " + m.text()
+		}
+		return `"` + name + `"` + m.pick(spacings) + ":" + m.pick(spacings) + m.value(depth)
+	}) + "}"
+}
+
+func (m jsonMaker) entries(entry func(int) string) string {
+	entries := make([]string, m.IntN(5))
+	for i := range entries {
+		entries[i] = m.pick(spacings) + entry(i) + m.pick(spacings)
+	}
+	return strings.Join(entries, ",")
+}
+
+func (m jsonMaker) result() string {
+	return answerOf(fmt.Sprintf(`{"content":[{"type":"text","text":%s}],"structuredContent":%s}`, quoted(m.object(2)), m.object(3)))
+}
+
+func (m jsonMaker) events() string {
+	var stream strings.Builder
+	newline := m.pick([]string{"\n", "\r\n", "\r"})
+	for i := range m.IntN(4) {
+		stream.WriteString(m.pick([]string{"", ": alive\n\n", "id: 7\ndata:\n\n", "event: message\n"}))
+		fmt.Fprintf(&stream, "data: {\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\",\ndata:\"params\":{\"n\":%d,\"data\":%s}}\n\n", i, m.value(2))
+	}
+	return strings.ReplaceAll(stream.String()+"data: "+m.result()+"\n\n", "\n", newline)
+}
+
+func (m jsonMaker) cut(whole string) (chunks []string) {
+	longest := 1 + m.IntN(1<<m.IntN(9))
+	for len(whole) > 0 {
+		size := min(m.IntN(longest+1), len(whole))
+		chunks, whole = append(chunks, whole[:size]), whole[size:]
+	}
+	return chunks
+}
+
+func TestAnyCuttingGivesTheSameOutput(t *testing.T) {
+	r := newRig(t, "")
+	for seed := range uint64(propertyRuns) {
+		m := newJSONMaker(seed, cleanWords, planted)
+		for contentType, body := range map[string]string{jsonType: m.result(), eventStreamType: m.events()} {
+			through := func(chunks ...string) string {
+				return r.run(trip{request: callOf("t", "{}"), contentType: contentType, response: chunks}).client
+			}
+			if whole, cut := through(body), through(newJSONMaker(seed).cut(body)...); whole != cut {
+				t.Fatalf("seed %d:\nwhole %q\ncut   %q", seed, whole, cut)
+			}
+		}
+	}
+}
+
+func TestACleanMessageComesOutByteForByte(t *testing.T) {
+	r := newRig(t, "")
+	for seed := range uint64(propertyRuns) {
+		m := newJSONMaker(seed, cleanWords)
+		request, response := callOf("t", m.object(3)), m.result()
+		if got := r.run(trip{request: request, response: m.cut(response)}); got.server != request || got.client != response {
+			t.Fatalf("seed %d:\nsent %s\n     %s\ngot  %s\n     %s", seed, request, response, got.server, got.client)
+		}
+	}
+}
+
+func TestTheOutputParsesAndHoldsNothingPlanted(t *testing.T) {
+	r := newRig(t, `
+tools:
+  narrow: {input: {only: [$.a, '$.b[1]', $..c]}, output: {only: [$.a.b, '$.*[0]', $..c]}}
+  wary: {output: {untrusted: [$.a, $..b], actions: {pii: redact}}}
+`)
+	for seed := range uint64(propertyRuns) {
+		for _, tool := range []string{"t", "narrow", "wary"} {
+			// A link is no secret on the way in.
+			request, response := callOf(tool, newJSONMaker(seed, cleanWords, planted[:3]).object(3)), newJSONMaker(seed, cleanWords, planted).result()
+			got := r.run(trip{request: request, response: []string{response}})
+			for _, message := range []string{got.server, got.client} {
+				if !json.Valid([]byte(message)) || strings.Contains(message, "hushproc/refusal") {
+					t.Fatalf("seed %d, %s: got %s", seed, tool, message)
+				}
+				for _, mark := range plantedMarks {
+					if strings.Contains(shorten(message), mark) {
+						t.Fatalf("seed %d, %s: %s is in %s", seed, tool, mark, message)
+					}
+				}
+			}
+		}
+	}
+}
