@@ -1,0 +1,27 @@
+# Envoy Gateway: guards the HTTPRoute mcp/mcp with the Service hushproc/hushproc.
+# It needs grant.yaml, and event streams need timeouts.yaml.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyExtensionPolicy
+metadata:
+  name: hushproc
+  namespace: mcp
+spec:
+  targetRefs:
+    # A wrong name leaves the route unguarded, with no error. Check with hushproc doctor.
+    - {group: gateway.networking.k8s.io, kind: HTTPRoute, name: mcp}
+  extProc:
+    - backendRefs:
+        - {name: hushproc, namespace: hushproc, port: 9002}
+      backendSettings:
+        # Every open event stream holds one request, and the default allows 1,024.
+        circuitBreaker: {maxConnections: 50000, maxPendingRequests: 50000, maxParallelRequests: 50000}
+      failOpen: false
+      processingMode:
+        request:
+          body: FullDuplexStreamed
+          attributes: [xds.route_name, connection.uri_san_peer_certificate]
+        response:
+          body: FullDuplexStreamed
+      metadata:
+        accessibleNamespaces: [envoy.filters.http.jwt_authn]
+        writableNamespaces: [hushproc]

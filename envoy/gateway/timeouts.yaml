@@ -1,0 +1,12 @@
+# The default of 15 s would cut event streams, and calls that wait for approval.
+# A route takes one BackendTrafficPolicy, which replaces its Gateway's. If either has one, add this to it.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata:
+  name: mcp-streams
+  namespace: mcp
+spec:
+  targetRefs:
+    - {group: gateway.networking.k8s.io, kind: HTTPRoute, name: mcp}
+  timeout:
+    http: {requestTimeout: 0s, streamIdleTimeout: 1h}
