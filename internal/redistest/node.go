@@ -106,7 +106,8 @@ func (n *Node) close() {
 func (r *Redis) addNode(ctx context.Context, lines []string) (*Node, error) {
 	lines = append(lines, `save ""`, "maxmemory-policy noeviction", "repl-diskless-sync-delay 0")
 	if r.options.Persist {
-		lines = append(lines, "appendonly yes")
+		// Redis puts writes off while a sync is slow, and a kill would then lose them.
+		lines = append(lines, "appendonly yes", "appendfsync no")
 	}
 	if r.options.ACL {
 		lines = append(lines, "masterauth "+r.adminPassword, fmt.Sprintf("user %s on >%s %s", aclUser, r.password, ACLRules))
