@@ -168,7 +168,7 @@ func shortText(v Value) []byte {
 	}
 	// Neighbours are read again and again, so their text must not pile up.
 	if v.doc.nodes[v.index].end&escapedBit != 0 {
-		return v.decodeInto(nil)
+		return unquote(nil, v.Raw())
 	}
 	return v.Text()
 }

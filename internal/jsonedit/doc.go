@@ -9,18 +9,15 @@ package jsonedit
 import (
 	"bytes"
 	"errors"
-	"io"
 	"math"
 	"sync"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // MaxDepth is how deep objects and arrays may nest.
 const MaxDepth = 128
 
-// The decoder's own errors quote member names, so only these leave the package.
+// Errors of parsing. None quotes the input.
 var (
 	ErrSyntax    = errors.New("not valid JSON")
 	ErrTrailing  = errors.New("bytes follow the JSON value")
@@ -56,23 +53,10 @@ type Doc struct {
 	offsets     offsetMap
 }
 
-type reader struct {
-	buffer  bytes.Buffer
-	decoder jsontext.Decoder
-	open    []int
-}
-
-var (
-	docs    = sync.Pool{New: func() any { return new(Doc) }}
-	readers = sync.Pool{New: func() any { return new(reader) }}
-
-	// Parse checks UTF-8 itself: the decoder would also refuse the lone
-	// surrogate escape that a cut emoji leaves behind.
-	strict  = jsontext.AllowInvalidUTF8(true)
-	lenient = jsontext.AllowDuplicateNames(true)
-)
+var docs = sync.Pool{New: func() any { return new(Doc) }}
 
 // Parse reads exactly one JSON value, after a byte order mark if there is one.
+// It accepts the lone surrogate escape that a cut emoji leaves behind.
 // src must not change until Release.
 func Parse(src []byte) (*Doc, error) {
 	if !utf8.Valid(src) {
@@ -113,87 +97,15 @@ func parse(src []byte, embedded bool) (*Doc, error) {
 	if len(src) > math.MaxInt32 {
 		return nil, ErrSyntax
 	}
-	doc, r := newDoc(src), readers.Get().(*reader)
+	doc := newDoc(src)
 	if expected := len(src) / 16; cap(doc.nodes) < expected {
 		doc.nodes = make([]node, 0, expected)
 	}
-
-	// The decoder reads a bytes.Buffer in place.
-	r.buffer = *bytes.NewBuffer(src[bomSize(src):len(src):len(src)])
-	if embedded {
-		r.decoder.Reset(&r.buffer, strict, lenient)
-	} else {
-		r.decoder.Reset(&r.buffer, strict)
-	}
-	err := r.index(doc, embedded)
-	r.buffer = bytes.Buffer{}
-	r.decoder.Reset(&r.buffer)
-	readers.Put(r)
-	if err != nil {
+	if err := index(doc, embedded); err != nil {
 		doc.Release()
 		return nil, err
 	}
 	return doc, nil
-}
-
-func (r *reader) index(doc *Doc, several bool) error {
-	src, nodes, open := doc.src, doc.nodes, r.open[:0]
-	defer func() { r.open = open }()
-	origin := bomSize(src)
-	end, backslash := origin, nextBackslash(src, 0)
-	for {
-		if _, err := r.decoder.ReadToken(); err != nil {
-			switch {
-			case errors.Is(err, io.EOF) && len(nodes) > 0:
-				doc.nodes = nodes
-				return nil
-			case errors.Is(err, jsontext.ErrDuplicateName):
-				return ErrDuplicate
-			}
-			return ErrSyntax
-		}
-		start := end
-		for between[src[start]] {
-			start++
-		}
-		end = origin + int(r.decoder.InputOffset())
-
-		if len(nodes) == cap(nodes) {
-			nodes = grow(nodes, start, len(src))
-		}
-		switch src[start] {
-		case '{', '[':
-			if len(open) == MaxDepth {
-				return ErrDepth
-			}
-			open = append(open, len(nodes))
-			nodes = append(nodes, node{start: uint32(start)})
-		case '}', ']':
-			nodes[open[len(open)-1]].end = uint32(len(nodes))
-			open = open[:len(open)-1]
-		default:
-			scalar := node{uint32(start), uint32(end)}
-			if backslash < end {
-				scalar.end |= escapedBit
-				backslash = nextBackslash(src, end)
-			}
-			nodes = append(nodes, scalar)
-		}
-
-		if len(open) == 0 && !several {
-			if skipSpace(src, end) != len(src) {
-				return ErrTrailing
-			}
-			doc.nodes = nodes
-			return nil
-		}
-	}
-}
-
-// grow sizes the index from the density so far, which wastes less than doubling.
-func grow(nodes []node, read, total int) []node {
-	expected := min(len(nodes)*total/max(read, 1), total/2)
-	return append(make([]node, 0, max(expected+expected/16, len(nodes)+len(nodes)/4)+16), nodes...)
 }
 
 // Root returns the first top-level value.
@@ -241,10 +153,7 @@ func (d *Doc) keep(appended []byte) []byte {
 	return appended[:len(appended):len(appended)]
 }
 
-var (
-	space   = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}
-	between = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, ',': true, ':': true}
-)
+var space = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}
 
 // BOM is the byte order mark that some writers put before UTF-8 text.
 const BOM = "\uFEFF"
@@ -269,11 +178,4 @@ func skipSpaceBack(src []byte, at int) int {
 		at--
 	}
 	return at
-}
-
-func nextBackslash(src []byte, from int) int {
-	if i := bytes.IndexByte(src[from:], '\\'); i >= 0 {
-		return from + i
-	}
-	return len(src)
 }

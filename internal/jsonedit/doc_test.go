@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 func mustParse(t testing.TB, src string) *Doc {
@@ -28,6 +30,21 @@ var parseCases = map[string]error{
 	`{"a":NaN}`:                              ErrSyntax,
 	`{"a":1,}`:                               ErrSyntax,
 	`{"a":`:                                  ErrSyntax,
+	`[-0.5e-3,1E+2,true,false,"\/é"]`:        nil,
+	`{"a":{"a":1},"b":{"a":[]}}`:             nil,
+	`[01]`:                                   ErrSyntax,
+	`[1.]`:                                   ErrSyntax,
+	`[-]`:                                    ErrSyntax,
+	`[1e]`:                                   ErrSyntax,
+	`[1}`:                                    ErrSyntax,
+	`[1,]`:                                   ErrSyntax,
+	`{1:2}`:                                  ErrSyntax,
+	`{"a" 1}`:                                ErrSyntax,
+	`[tru]`:                                  ErrSyntax,
+	`"\u12g4"`:                               ErrSyntax,
+	`"\x"`:                                   ErrSyntax,
+	"\"eight or more\tbytes\"":               ErrSyntax,
+	`{"a":{"b":1},"c":2,"a":3}`:              ErrDuplicate,
 	`{} {}`:                                  ErrTrailing,
 	`{}x`:                                    ErrTrailing,
 	`{"a":1,"\u0061":2}`:                     ErrDuplicate,
@@ -70,7 +87,7 @@ func TestCanonicalKeepsNumbersApart(t *testing.T) {
 	}
 }
 
-// FuzzParse holds the walk against encoding/json: what it accepts is valid,
+// FuzzParse holds the walk against encoding/json and jsontext: what it accepts is valid,
 // comes back unchanged, and can have any string edited at any offset.
 func FuzzParse(f *testing.F) {
 	for src := range parseCases {
@@ -82,6 +99,9 @@ func FuzzParse(f *testing.F) {
 		bare := bytes.TrimPrefix(src, []byte(BOM))
 		if valid := json.Valid(bare); err == nil && !valid || valid && (errors.Is(err, ErrSyntax) || errors.Is(err, ErrTrailing)) {
 			t.Fatalf("Parse = %v, but json.Valid = %v", err, valid)
+		}
+		if distinct := jsontext.Value(bare).IsValid(jsontext.AllowInvalidUTF8(true)); err == nil && !distinct || distinct && errors.Is(err, ErrDuplicate) {
+			t.Fatalf("Parse = %v, but jsontext finds distinct keys: %v", err, distinct)
 		}
 		if err != nil {
 			return

@@ -3,6 +3,7 @@ package jsonedit
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -41,13 +42,13 @@ func (v Value) ReplaceWithString(text []byte) {
 
 // ReplaceText changes Text()[start:end] of a string. An empty range inserts.
 func (v Value) ReplaceText(start, end int, text []byte) {
-	if v.doc.plain {
-		v.doc.record(1+start, 1+end, keepsCommas, append(v.doc.reserve(len(text)), text...))
-		return
+	written := append(v.doc.reserve(len(text)+2), text...)
+	// Placeholders need no escapes.
+	if !v.doc.plain && (plainEnd(text, 0) < len(text) || !utf8.Valid(text)) {
+		quoted := AppendString(written[:0], text)
+		written = append(quoted[:0], quoted[1:len(quoted)-1]...)
 	}
-	quoted := AppendString(v.doc.reserve(len(text)+2), text)
-	inner := append(quoted[:0], quoted[1:len(quoted)-1]...)
-	v.doc.record(v.rawOffset(start), v.rawOffset(end), keepsCommas, inner)
+	v.doc.record(v.rawOffset(start), v.rawOffset(end), keepsCommas, written)
 }
 
 // Remove deletes an element, or a member given its value.

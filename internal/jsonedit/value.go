@@ -1,9 +1,8 @@
 package jsonedit
 
 import (
+	"bytes"
 	"iter"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Kind is the type of a JSON value.
@@ -68,15 +67,9 @@ func (v Value) Text() []byte {
 		return d.src[n.start+1 : n.end-1 : n.end-1]
 	}
 	if d.decodedNode != v.index {
-		d.decodedNode, d.decoded = v.index, d.keep(v.decodeInto(d.reserve(len(v.Raw()))))
+		d.decodedNode, d.decoded = v.index, d.keep(unquote(d.reserve(len(v.Raw())), v.Raw()))
 	}
 	return d.decoded
-}
-
-func (v Value) decodeInto(dst []byte) []byte {
-	// The only error left is a lone surrogate, which decodes to U+FFFD.
-	dst, _ = jsontext.AppendUnquote(dst, v.Raw())
-	return dst
 }
 
 // Is reports whether the value is the given string.
@@ -98,7 +91,7 @@ func LooksLikeJSON(text []byte) bool {
 	if first, last := text[start], text[end-1]; first != '"' {
 		return (first == '{' || first == '[') && (last == '}' || last == ']')
 	}
-	return text[end-1] == '"' && nextBackslash(text, start) < end
+	return text[end-1] == '"' && bytes.IndexByte(text, '\\') >= 0
 }
 
 var opensJSON = [256]bool{'{': true, '[': true, '"': true, ' ': true, '\t': true, '\n': true, '\r': true, 0xEF: true}
