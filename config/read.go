@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/hushproc/hushproc/internal/spelling"
+	"github.com/hushproc/hushproc/internal/yamlfile"
 )
 
 // Aliases can make a small file stand for a huge or endless one.
@@ -104,10 +105,10 @@ func (m *Map[T]) read(r *reader, node *yaml.Node, f field) {
 
 func (r *reader) readList(node *yaml.Node, target reflect.Value, f field) {
 	switch {
-	case isNull(node) && (f.key == "only" || f.key == "packs"):
+	case yamlfile.IsNull(node) && (f.key == "only" || f.key == "packs"):
 		// For these two an empty list is the opposite of an absent one.
 		r.fail(node.Line, "%s has no value; write [] for none, or remove the key", f.key)
-	case isNull(node):
+	case yamlfile.IsNull(node):
 	case node.Kind == yaml.ScalarNode:
 		r.fail(node.Line, "%s takes a list: write [%s]", f.key, node.Value)
 	case node.Kind != yaml.SequenceNode:
@@ -116,7 +117,7 @@ func (r *reader) readList(node *yaml.Node, target reflect.Value, f field) {
 		target.Set(reflect.MakeSlice(target.Type(), len(node.Content), len(node.Content)))
 		for i, item := range node.Content {
 			r.read(item, target.Index(i), f)
-			if target.Index(i).IsZero() && (isNull(item) || item.Kind == yaml.MappingNode && len(item.Content) == 0) {
+			if target.Index(i).IsZero() && (yamlfile.IsNull(item) || item.Kind == yaml.MappingNode && len(item.Content) == 0) {
 				r.fail(item.Line, "%s has an empty item; remove it", f.key)
 			}
 		}
@@ -158,6 +159,8 @@ func mendKey(key string, fields []field) string {
 		return "write numbers without commas, and with a point before decimals"
 	case strings.Contains(key, ":"):
 		return "put a space after the colon"
+	case key == "cases" || key == "policy":
+		return "this looks like a file of cases; run it with hushproc test"
 	case key == "apiversion":
 		return "this looks like a Kubernetes manifest; give the policy that it holds"
 	}
@@ -169,7 +172,7 @@ type pair struct{ key, value *yaml.Node }
 // pairs lists a mapping's entries in order, with those that << merges in.
 // Two keys are the same when fold makes them so.
 func (r *reader) pairs(node *yaml.Node, name string, fold func(string) string, depth int) []pair {
-	if node = r.visit(node); node == nil || isNull(node) {
+	if node = r.visit(node); node == nil || yamlfile.IsNull(node) {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode {
@@ -209,10 +212,6 @@ func (r *reader) pairs(node *yaml.Node, name string, fold func(string) string, d
 		return overridden
 	})
 	return append(merged, own...)
-}
-
-func isNull(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
 }
 
 func noun(node *yaml.Node) string {

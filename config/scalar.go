@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/hushproc/hushproc/internal/spelling"
+	"github.com/hushproc/hushproc/internal/yamlfile"
 )
 
 // A scalarForm says how one Go type is written. Scalars are read from their
@@ -56,7 +57,7 @@ func (r *reader) readScalar(node *yaml.Node, target reflect.Value, f field, form
 	}
 	choices := form.choicesFor(f)
 	switch {
-	case isNull(node) || strings.TrimSpace(node.Value) == "":
+	case yamlfile.IsNull(node) || strings.TrimSpace(node.Value) == "":
 		r.fail(node.Line, "%s has no value; give it one, or remove it", f.key)
 	case len(choices) > 0:
 		choice := strings.ToLower(strings.TrimSpace(node.Value))

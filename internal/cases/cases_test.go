@@ -26,6 +26,16 @@ func TestMessagesKeepTheirSpelling(t *testing.T) {
 	}
 }
 
+func TestKeysInAnyCaseAndMerged(t *testing.T) {
+	parsed, err := Parse("c.yaml", []byte("x-ada: &ada {User: ada}\r\nCases:\r\n  - {<<: *ada, Input: {To: Bo}, EXPECT: {Code: denied}}\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := parsed.Cases[0]; c.User != "ada" || string(c.Body) != `{"To":"Bo"}` || c.code != "denied" {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"cases: []":                    "there are no cases",
@@ -33,7 +43,14 @@ func TestMistakes(t *testing.T) {
 		"cases: [{expect: {code: a}}]": "either input or output",
 		"cases: [{input: {}, output: {}, expect: {code: a}}]":          "either input or output",
 		"cases: [{input: {}, expect: {outcome: pased}}]":               `did you mean "passed"?`,
-		"cases: [{input: {}, expect: {outcome: passed, hidess: [a]}}]": "hidess",
+		"cases: [{input: {}, expect: {outcome: passed, hidess: [a]}}]": `c.yaml:1: unknown key "hidess" in expect; did you mean "hides"?`,
+		"cases: [{input: {}, expect: {shows: a}}]":                     "shows takes a list",
+		"cases: [{input: {}, user: , expect: {code: a}}]":              "user has no value",
+		"cases: [{input: {}, name: {a: b}}]":                           "name takes a single value",
+		"cases: [{input: {}, expect: passed}]":                         "expect takes keys and values",
+		"cases:\n\t- name: a":                                          "c.yaml:2: indent with spaces",
+		"tools: {a: {}}":                                               "the policy with --config",
+		"":                                                             "there are no cases",
 		"cases: [{input: &a [*a], expect: {code: a}}]":                 "too deep",
 	} {
 		if _, err := Parse("c.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

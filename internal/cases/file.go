@@ -45,7 +45,7 @@ type Case struct {
 	shows, hides []string
 }
 
-// The types as they are written. The YAML library's errors name them.
+// The types as they are written.
 type (
 	file struct {
 		Policy string
@@ -68,14 +68,8 @@ var outcomes = []string{string(audit.Passed), string(audit.Changed), string(audi
 
 // Parse reads a file of cases. The name serves only in its error.
 func Parse(name string, data []byte) (*File, error) {
-	var written file
-	if err := yaml.Load(data, &written, yaml.WithKnownFields()); err != nil {
-		return nil, fmt.Errorf("%s is not a file of cases (docs/cli.md describes one): %w", name, err)
-	}
-	parsed, mistakes := &File{Policy: written.Policy}, &config.Error{File: name}
-	if len(written.Cases) == 0 {
-		mistakes.Problems = append(mistakes.Problems, config.Problem{Message: "there are no cases"})
-	}
+	written, problems := decode(data)
+	parsed, mistakes := &File{Policy: written.Policy}, &config.Error{File: name, Problems: problems}
 	for i := range written.Cases {
 		c, err := written.Cases[i].parse()
 		if c.Name = cmp.Or(c.Name, fmt.Sprint("case ", i+1)); err != nil {

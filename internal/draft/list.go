@@ -3,9 +3,11 @@ package draft
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,7 +36,7 @@ func List(ctx context.Context, endpoint string, header http.Header) ([]jsonedit.
 	if err != nil {
 		legacy, legacyErr := connect(ctx, &sdk.SSEClientTransport{Endpoint: endpoint, HTTPClient: client}, lastSessionRevision)
 		if legacyErr != nil {
-			return nil, fmt.Errorf("no MCP server answers there; check the path, and pass a login with --token or --header: %s", printable(err.Error(), 400))
+			return nil, unanswered(err)
 		}
 		return listAndClose(ctx, legacy)
 	}
@@ -48,6 +50,16 @@ func List(ctx context.Context, endpoint string, header http.Header) ([]jsonedit.
 	}
 	more, err := listAndClose(ctx, older)
 	return append(definitions, more...), err
+}
+
+func unanswered(err error) error {
+	if unreached, ok := errors.AsType[*url.Error](err); ok {
+		return fmt.Errorf("cannot reach the server: %s", printable(unreached.Err.Error(), 400))
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the server did not answer in time; check the URL, or raise --timeout")
+	}
+	return fmt.Errorf("no MCP server answers there; check the path, and pass a login with --token or --header: %s", printable(err.Error(), 400))
 }
 
 func connect(ctx context.Context, transport sdk.Transport, revision string) (*sdk.ClientSession, error) {
@@ -83,5 +95,6 @@ type withHeader http.Header
 func (h withHeader) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	maps.Copy(request.Header, h)
+	request.Host = http.Header(h).Get("Host")
 	return http.DefaultTransport.RoundTrip(request)
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,6 +17,11 @@ const (
 	restorablePattern = `TOKEN:|ref:`
 	referenceHint     = "If you have this link as a reference (ref:…), pass the reference exactly as it is: the tool receives the real URL."
 )
+
+// ToolWasEdited reports whether a tool's definition bears the marks of a guard.
+func ToolWasEdited(definition []byte) bool {
+	return bytes.Contains(definition, []byte(restorablePattern)) || bytes.Contains(definition, []byte(referenceHint))
+}
 
 // editToolList makes the tools of a tools/list result fit the policy, and
 // returns how many it hides. In a dry run the lock learns nothing.

@@ -3,6 +3,7 @@ package policy
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hushproc/hushproc/detectors"
@@ -85,6 +86,16 @@ func (s *Server) Tool(name string) *Tool {
 		s.merges[string(matching)] = tool
 	}
 	return tool
+}
+
+// ToolPatterns lists the names and globs that have rules, in the order in which they apply.
+func (s *Server) ToolPatterns() (patterns []string) {
+	for _, l := range s.layers {
+		if text := strings.Join(l.pattern, "*"); l.pattern != nil && !slices.Contains(patterns, text) {
+			patterns = append(patterns, text)
+		}
+	}
+	return patterns
 }
 
 // AllShadow reports whether nothing is enforced, for any tool or other message.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hushproc/hushproc/config"
 	"github.com/hushproc/hushproc/detectors"
@@ -24,7 +25,7 @@ func (c *compiler) detector() {
 	}
 	c.policy.Types = []*detectors.TypeInfo{Link}
 	for c.policy.Detector == nil {
-		detector, err := detectors.New(packs, rules)
+		detector, err := newDetector(packs, rules)
 		if err == nil {
 			c.policy.Detector = detector
 			continue
@@ -46,6 +47,16 @@ func (c *compiler) detector() {
 	for _, rule := range rules {
 		c.addType(rule.Type)
 	}
+}
+
+// builtInDetector is what most policies use, and takes most of the time to load one.
+var builtInDetector = sync.OnceValues(func() (*detectors.Detector, error) { return detectors.New(detectors.Packs(), nil) })
+
+func newDetector(packs []detectors.Pack, rules []detectors.Rule) (*detectors.Detector, error) {
+	if len(rules) == 0 && slices.Equal(packs, detectors.Packs()) {
+		return builtInDetector()
+	}
+	return detectors.New(packs, rules)
 }
 
 func (c *compiler) addType(typ detectors.Type) {

@@ -15,8 +15,8 @@ const (
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// nearestTo returns the choice that typed most likely stands for.
-func nearestTo(typed string, choices []string) (nearest string, found bool) {
+// Nearest returns the choice that typed most likely stands for.
+func Nearest(typed string, choices []string) (nearest string, found bool) {
 	if len(typed) > longestCompared {
 		return "", false
 	}
@@ -35,7 +35,7 @@ func nearestTo(typed string, choices []string) (nearest string, found bool) {
 // Mend tells what to write in place of typed: the nearest choice, or else all
 // of a few choices, or else the fallback.
 func Mend(typed string, choices []string, fallback string) string {
-	if nearest, found := nearestTo(typed, choices); found {
+	if nearest, found := Nearest(typed, choices); found {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	if len(choices) > mostListed && fallback != "" {
