@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hushproc/hushproc/config"
@@ -13,64 +15,78 @@ import (
 type checkCmd struct {
 	policyFlags
 
-	Effective bool     `xor:"output" help:"Print the merged rules for SERVER TOOL, each with its line."`
-	Schema    bool     `xor:"output" help:"Print the policy file's JSON Schema."`
-	Arguments []string `arg:"" optional:"" name:"file" help:"The policy file; with --effective, then SERVER and TOOL."`
+	Effective bool `xor:"output" help:"Print the merged rules for SERVER TOOL, each with its line."`
+	Schema    bool `xor:"output" help:"Print the policy file's JSON Schema."`
+	// The parser ends a list at the first flag, so the file that may precede --effective stands apart.
+	File string   `arg:"" optional:"" help:"The policy file."`
+	More []string `arg:"" optional:"" help:"Further policy files; with --effective, SERVER and TOOL."`
 }
 
 func (c *checkCmd) Run() error {
-	if c.Schema {
+	arguments := c.More
+	if c.File != "" {
+		arguments = append([]string{c.File}, c.More...)
+	}
+	switch {
+	case c.Schema:
 		_, err := os.Stdout.Write(config.Schema())
 		return err
+	case c.Effective:
+		return c.printEffective(arguments)
+	case len(arguments) == 0 && c.Config == "":
+		return errors.New("name a policy file: hushproc check FILE")
+	case len(arguments) == 0:
+		arguments = []string{c.Config}
 	}
-	names, err := c.takeFile()
-	if err != nil {
-		return err
+	var failure error
+	for _, name := range arguments {
+		p, err := loadAndWarn(name)
+		if err != nil {
+			report(err)
+			failure = errReported
+			continue
+		}
+		fmt.Printf("%s: ok (policy %s, mode %s, servers: %s)\n", name, p.Digest, p.Mode, strings.Join(p.ServerNames(), ", "))
 	}
-	p, err := c.loadPolicy()
-	if err != nil {
-		return err
-	}
-	for _, warning := range p.Warnings {
-		fmt.Fprintf(os.Stderr, "%s:%d: warning: %s\n", c.Config, warning.Line, warning.Message)
-	}
-	if c.Effective {
-		return printEffective(p, names[0], names[1])
-	}
-	fmt.Printf("%s: ok (policy %s, mode %s, servers: %s)\n", c.Config, p.Digest, p.Mode, strings.Join(p.ServerNames(), ", "))
-	return nil
+	return failure
 }
 
-// takeFile moves the file among the arguments to Config, and returns the rest.
-func (c *checkCmd) takeFile() ([]string, error) {
-	names := c.Arguments
-	switch {
-	case !c.Effective && len(names) == 1, c.Effective && len(names) == 3 && !isPolicyName(names[2]):
-		c.Config, names = names[0], names[1:]
-	case c.Effective && len(names) == 3:
-		c.Config, names = names[2], names[:2]
-	case c.Effective && (len(names) != 2 || isPolicyName(names[0])):
-		return nil, errors.New("write hushproc check FILE --effective SERVER TOOL; without servers in the policy, SERVER is default")
-	case !c.Effective && (len(names) > 1 || c.Config == ""):
-		return nil, errors.New("name one policy file: hushproc check FILE")
+func loadAndWarn(name string) (*policy.Policy, error) {
+	p, err := policyFlags{Config: name}.loadPolicy()
+	if err != nil {
+		return nil, err
 	}
-	return names, nil
+	for _, warning := range p.Warnings {
+		fmt.Fprintf(os.Stderr, "%s:%d: warning: %s\n", name, warning.Line, warning.Message)
+	}
+	return p, nil
+}
+
+// printEffective takes SERVER and TOOL, with the file before them, after them or in --config.
+func (c *checkCmd) printEffective(names []string) error {
+	file := c.Config
+	switch {
+	case len(names) == 3 && isPolicyName(names[2]) && !isPolicyName(names[0]):
+		file, names = names[2], names[:2]
+	case len(names) == 3:
+		file, names = names[0], names[1:]
+	case len(names) != 2 || isPolicyName(names[0]) || isPolicyName(names[1]):
+		return errors.New("write hushproc check FILE --effective SERVER TOOL; without servers in the policy, SERVER is default")
+	}
+	p, err := loadAndWarn(file)
+	if err != nil {
+		return err
+	}
+	server, err := serverNamed(p, names[0])
+	if err != nil {
+		return err
+	}
+	warn(toolNote(server, names[1]))
+	fmt.Printf("# Tool %q on server %s, which takes placeholders from: %s\n", names[1], server.Name, strings.Join(server.RestoreFrom, ", "))
+	fmt.Print(server.Tool(names[1]).Describe())
+	return nil
 }
 
 func isPolicyName(name string) bool {
-	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".json")
-}
-
-func printEffective(p *policy.Policy, serverName, toolName string) error {
-	server, err := serverNamed(p, serverName)
-	if err != nil {
-		return err
-	}
-	tool := server.Tool(toolName)
-	fmt.Printf("# Tool %q on server %s, which takes placeholders from: %s\n", toolName, server.Name, strings.Join(server.RestoreFrom, ", "))
-	if !tool.Named {
-		fmt.Println("# The policy does not list this tool by name.")
-	}
-	fmt.Print(tool.Describe())
-	return nil
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hushproc/hushproc/internal/keyring"
@@ -56,8 +57,14 @@ func (f redisFlags) openRedis() (store.Store, error) {
 	return store.Open(url, store.Options{})
 }
 
-// loadKeys returns [keyring.ErrNoKeys] when none of the variables is set.
-func loadKeys() (*keyring.Ring, error) { return keyring.Load(os.Getenv) }
+// loadKeys is for the verbs that need a running guard's keys, where new ones would be of no use.
+func loadKeys() (*keyring.Ring, error) {
+	ring, err := keyring.Load(os.Getenv)
+	if errors.Is(err, keyring.ErrNoKeys) {
+		return nil, fmt.Errorf("no keys are set: set %s as the guard has them", strings.Join(keyVariables, ", "))
+	}
+	return ring, err
+}
 
 // readFile reads a file, or standard input for "-".
 func readFile(name string, limit int) ([]byte, error) {
@@ -74,6 +81,28 @@ func readFile(name string, limit int) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", name, limit)
 	}
 	return data, err
+}
+
+// toolNote warns of a tool's name that gets other rules than its user may think.
+func toolNote(server *policy.Server, name string) string {
+	tool := server.Tool(name)
+	if name == "" || tool.Named {
+		return ""
+	}
+	exact := slices.DeleteFunc(server.ToolPatterns(), func(pattern string) bool { return strings.Contains(pattern, "*") })
+	if nearest, found := spelling.Nearest(name, exact); found {
+		return fmt.Sprintf("the policy does not list the tool %q; did you mean %q?", name, nearest)
+	}
+	if tool == server.Base() && len(server.ToolPatterns()) > 0 {
+		return fmt.Sprintf("no name or glob in the policy matches the tool %q, so it gets the server's general rules", name)
+	}
+	return ""
+}
+
+func warn(message string) {
+	if message != "" {
+		fmt.Fprintln(os.Stderr, "hushproc: warning:", message)
+	}
 }
 
 // serverNamed finds a server for a verb. An empty name means the only one, or

@@ -105,6 +105,9 @@ func (l *live) setPolicy(p *policy.Policy) {
 	if int64(p.MaxMessageSize) > int64(l.flags.MaxInFlight) {
 		l.log.Warn("max_message_size is above --max-in-flight, so the largest messages will be refused as overloaded")
 	}
+	if l.flags.Console != "" && p.Console.URL == "" {
+		l.log.Warn("nobody can sign in to the console until the policy sets console.url, issuer and client_id")
+	}
 	if err := checkLocked(p, l.lockedServers); err != nil {
 		l.log.Warn(err.Error())
 	}

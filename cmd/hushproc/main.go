@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -46,11 +47,8 @@ func main() {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
-	arguments := os.Args[1:]
-	if len(arguments) == 0 {
-		arguments = []string{"--help"}
-	}
-	verb, err := parser.Parse(arguments)
+	unsetEmptyVariables()
+	verb, err := parser.Parse(withUsualSpellings(os.Args[1:]))
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "hushproc: %v\nRun hushproc --help, or hushproc VERB --help.\n", err)
 		os.Exit(exitUsage)
@@ -59,6 +57,29 @@ func main() {
 		report(err)
 		os.Exit(exitFailure)
 	}
+}
+
+// unsetEmptyVariables is for templates, which leave a variable empty to mean
+// its default. An empty address would otherwise listen on every interface.
+func unsetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "HUSHPROC_") {
+			_ = os.Unsetenv(name) // It fails only for a name that the environment cannot hold.
+		}
+	}
+}
+
+// withUsualSpellings accepts what people type first at any program.
+func withUsualSpellings(arguments []string) []string {
+	switch {
+	case len(arguments) == 0:
+		return []string{"--help"}
+	case arguments[0] == "help":
+		return append(arguments[1:], "--help")
+	case arguments[0] == "--version":
+		return []string{"version"}
+	}
+	return arguments
 }
 
 func report(err error) {

@@ -10,10 +10,6 @@ import (
 	"io"
 	"os"
 	"text/tabwriter"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hushproc/hushproc/internal/audit"
 	"github.com/hushproc/hushproc/internal/guard"
@@ -27,11 +23,11 @@ type scanCmd struct {
 	File      string            `arg:"" optional:"" default:"-" help:"A tool's JSON, JSON-RPC messages, an SSE stream or text. Default: standard input."`
 	Server    string            `placeholder:"NAME" help:"The server whose rules apply."`
 	Tool      string            `placeholder:"NAME" help:"The tool whose rules apply, unless the message names one."`
-	Direction audit.Direction   `enum:"input,output," default:"" placeholder:"input|output" help:"Default: input for a request, and output for all else."`
+	Direction *audit.Direction  `enum:"input,output" placeholder:"input|output" help:"Default: input for a request, and output for all else."`
 	User      string            `default:"tester" help:"Who is calling."`
 	Claim     map[string]string `placeholder:"NAME=VALUE" help:"A verified claim of the user, for bind. May be repeated."`
 	Said      string            `placeholder:"TEXT" help:"What the user has typed, for from_user."`
-	JSON      bool              `help:"Print the outcome, the findings and the output as one object."`
+	JSON      bool              `help:"Print the outcome, the findings and the output as one object a message."`
 	Fail      bool              `help:"Exit with 1 unless the input passes unchanged."`
 }
 
@@ -40,45 +36,50 @@ func (c *scanCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ring, err := loadKeys()
+	server, err := serverNamed(p, c.Server)
+	if err != nil {
+		return err
+	}
+	ring, err := keyring.Load(os.Getenv)
 	if errors.Is(err, keyring.ErrNoKeys) {
 		ring = keyring.Ephemeral()
 	} else if err != nil {
 		return err
 	}
-	body, err := readText(c.File, p.MaxMessageSize)
+	text, err := readText(c.File, p.MaxMessageSize)
 	if err != nil {
 		return err
 	}
-	explanation, err := newOfflineGuard(p, ring).explain(ctx, guard.Sample{
-		Server: c.Server, Tool: c.Tool, User: c.User, Claims: c.Claim, Direction: c.Direction, Body: body,
-	}, c.Said)
-	if err != nil {
-		return err
+	warn(toolNote(server, c.Tool))
+	warn(brokenJSONNote(text))
+
+	sample := guard.Sample{Server: server.Name, User: c.User, Claims: c.Claim}
+	if c.Direction != nil {
+		sample.Direction = *c.Direction
 	}
-	if c.JSON {
-		err = printExplanationJSON(&explanation)
-	} else {
-		err = printExplanation(&explanation)
+	offline, allPassed := newOfflineGuard(p, ring), true
+	for _, message := range splitMessages(text) {
+		sample.Body, sample.Tool = message.body, cmp.Or(message.tool, c.Tool)
+		explanation, err := offline.explain(ctx, sample, c.Said)
+		if err != nil {
+			return err
+		}
+		if err := c.print(&explanation); err != nil {
+			return err
+		}
+		allPassed = allPassed && explanation.Outcome == audit.Passed
 	}
-	if err == nil && c.Fail && explanation.Outcome != audit.Passed {
+	if c.Fail && !allPassed {
 		return errReported
 	}
-	return err
+	return nil
 }
 
-// readText returns UTF-8, from a file that is UTF-8 or has a BOM.
-func readText(name string, limit int) ([]byte, error) {
-	data, err := readFile(name, limit)
-	if err != nil {
-		return nil, err
+func (c *scanCmd) print(e *guard.Explanation) error {
+	if c.JSON {
+		return printExplanationJSON(e)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	// UTF-16 with no BOM is valid UTF-8, in which no detector would find anything.
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("the input is not UTF-8 text; save it as UTF-8")
-	}
-	return text, nil
+	return printExplanation(e)
 }
 
 func printExplanation(e *guard.Explanation) error {

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -52,6 +54,12 @@ type serveCmd struct {
 
 // Validate is called by the flag parser.
 func (c *serveCmd) Validate() error {
+	for flag, address := range map[string]string{"--listen": c.Listen, "--ops": c.Ops, "--console": c.Console} {
+		_, _, err := net.SplitHostPort(address)
+		if exempt := flag == "--console" && address == "" || flag == "--listen" && strings.HasPrefix(address, "unix:"); err != nil && !exempt {
+			return fmt.Errorf("%s takes HOST:PORT, such as 127.0.0.1:9000, and not %q", flag, address)
+		}
+	}
 	switch {
 	case c.MaxInFlight < 1<<10:
 		return errors.New("--max-in-flight must be at least 1KiB; a number with no unit counts bytes")

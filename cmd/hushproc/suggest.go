@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/learn"
@@ -50,7 +49,7 @@ func (c *suggestCmd) Run(ctx context.Context) error {
 	}
 	for shape := range counts.Shapes {
 		if _, listed := p.ServerNamed(shape.Server); !listed {
-			fmt.Fprintf(os.Stderr, "hushproc: this policy lacks servers that the guard saw, such as %s; give the guard's policy with --config\n", shape.Server)
+			warn("this policy lacks servers that the guard saw, such as " + shape.Server + "; give the guard's policy with --config")
 			break
 		}
 	}

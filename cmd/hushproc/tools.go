@@ -8,10 +8,15 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/hushproc/hushproc/internal/draft"
+	"github.com/hushproc/hushproc/internal/guard"
+	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/toollock"
 )
@@ -33,7 +38,7 @@ func (f loginFlags) headerFor(endpoint string) (http.Header, error) {
 	}
 	for _, line := range f.Header {
 		name, value, found := strings.Cut(line, ":")
-		if !found {
+		if !found || !httpguts.ValidHeaderFieldName(strings.TrimSpace(name)) {
 			return nil, errors.New("write a header as --header 'NAME: VALUE'")
 		}
 		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
@@ -65,6 +70,9 @@ func (c *toolsCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(definitions, func(definition jsonedit.Value) bool { return guard.ToolWasEdited(definition.Raw()) }) {
+		warn("a guard seems to have rewritten this list, so a lock of it would match no tool that was rewritten; give the server's own URL")
+	}
 	if c.Lock == "" && c.Check == "" {
 		_, err := fmt.Print(draft.Policy(c.Server, definitions))
 		return err
@@ -92,7 +100,7 @@ func (c *toolsCmd) check(live toollock.Tools) error {
 		fmt.Println(strings.Join(differences, "\n"))
 		return fmt.Errorf("the tools of server %s differ from %s; review them, then accept them with --lock", c.Server, c.Check)
 	}
-	fmt.Printf("%s: the %d tools of server %s are unchanged\n", c.Check, len(live), c.Server)
+	fmt.Printf("%s: no change in the %s of server %s\n", c.Check, countOf(len(live), "tool"), c.Server)
 	return nil
 }
 
@@ -104,9 +112,7 @@ func (c *toolsCmd) lock(live toollock.Tools) error {
 	if err != nil {
 		return err
 	}
-	for _, difference := range toollock.Differences(lock.Servers[c.Server], live) {
-		fmt.Println(difference)
-	}
+	accepted := toollock.Differences(lock.Servers[c.Server], live)
 	lock.Servers[c.Server] = live
 	text, err := lock.Marshal()
 	if err != nil {
@@ -115,6 +121,9 @@ func (c *toolsCmd) lock(live toollock.Tools) error {
 	if err := os.WriteFile(c.Lock, text, 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("%s: locked %d tools of server %s\n", c.Lock, len(live), c.Server)
+	for _, difference := range accepted {
+		fmt.Println(difference)
+	}
+	fmt.Printf("%s: locked %s of server %s\n", c.Lock, countOf(len(live), "tool"), c.Server)
 	return nil
 }
