@@ -1,6 +1,9 @@
-.PHONY: interop
+.PHONY: interop interop-install
 
-interop: build envoy ## Test with the official TypeScript, Python and Go SDKs and the conformance suite
-	e2e/interop/install.sh
+# GOFLAGS also reaches the server that the tests build, so all share one build of each package.
+interop: interop-install tested-binary envoy ## Test with the official TypeScript, Python and Go SDKs and the conformance suite
 	cd e2e/interop/typescript && $(TOOLS)/node/bin/node node_modules/.bin/tsc
-	cd e2e && go test -tags interop -count=1 ./interop
+	GOFLAGS="$$(go env GOFLAGS) $(RACE_FLAG)" HUSHPROC_BIN=$(TESTED_BINARY) go test -C e2e -tags interop -count=1 ./interop
+
+interop-install: ## Install Node, the SDKs and Envoy 1.39, if they are missing
+	@e2e/interop/install.sh

@@ -70,7 +70,8 @@ func startWorld(t *testing.T) *world {
 		JWT:       &stack.Issuer{URL: w.provider.Issuer, JWKS: string(must(w.provider.JWKS()))},
 		Guard: stack.GuardOptions{
 			Policy: fmt.Sprintf(bankPolicy, w.provider.Issuer, receiver.URL), Redis: w.redis.URL(), Console: true,
-			Env: []string{"HUSHPROC_WEBHOOK_SECRET=whsec_" + secret},
+			// No call is under way when a guard stops here, so Envoy needs no notice.
+			Env: []string{"HUSHPROC_WEBHOOK_SECRET=whsec_" + secret, "HUSHPROC_STOP_NOTICE=0s"},
 		},
 	})
 	w.bank.trust(w.Guard.OpsURL + "/jwks.json")

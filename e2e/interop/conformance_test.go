@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hushproc/hushproc/e2e/stack"
@@ -23,10 +24,12 @@ type counts map[string]int
 // The suite's exit code would miss the scenarios that it does not score, header
 // validation among them, so the counts are compared.
 func TestConformanceIsTheSameThroughTheGuard(t *testing.T) {
+	t.Parallel()
 	server := filepath.Join(t.TempDir(), "everything-server")
 	run(t, "go", "build", "-o", server, "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
 	for _, era := range stack.Eras {
 		t.Run(string(era), func(t *testing.T) {
+			t.Parallel()
 			// Some scenarios change the server, so each run has its own.
 			direct := runSuite(t, "http://"+startEverything(t, server, era)+"/mcp", era)
 			s := stack.Test(t, stack.Options{Upstreams: []stack.Upstream{{Address: startEverything(t, server, era)}}})
@@ -99,7 +102,8 @@ func runSuite(t *testing.T, endpoint string, era stack.Era) map[string]counts {
 			if check.Status != "INFO" {
 				scenarios[name[1]][check.Status]++
 			}
-			if check.Status == "FAILURE" {
+			// The server has no tasks extension, so those scenarios fail either way.
+			if check.Status == "FAILURE" && !strings.HasPrefix(name[1], "tasks-") {
 				t.Logf("%s at %s: %s: %.200s", name[1], endpoint, check.ID, check.ErrorMessage)
 			}
 		}

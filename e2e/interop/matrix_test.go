@@ -28,6 +28,7 @@ tools:
 // TestEveryClientAgainstEveryServer runs under a lock of the server's tools, so
 // it also shows that no client's revision makes an unchanged tool look changed.
 func TestEveryClientAgainstEveryServer(t *testing.T) {
+	t.Parallel()
 	inProcess := newGoClient()
 	clients := []struct {
 		sdk string
@@ -50,9 +51,6 @@ func TestEveryClientAgainstEveryServer(t *testing.T) {
 		})
 		for _, c := range clients {
 			for _, era := range c.eras {
-				if era == legacy && !server.legacy {
-					continue
-				}
 				t.Run(fmt.Sprintf("%s client/%s server/%s", c.sdk, server.sdk, era), func(t *testing.T) {
 					connect(t, c, s, era)
 					masked := checkTypedResult(t, c)
@@ -156,6 +154,7 @@ func checkProgress(t *testing.T, c client, server shop) {
 // TestTheOriginalSchemaWouldFail shows that the clients above do validate: each
 // of them turns down a masked result if the tool list has passed unchanged.
 func TestTheOriginalSchemaWouldFail(t *testing.T) {
+	t.Parallel()
 	server := startTypeScriptShop(t)
 	s := stack.Test(t, stack.Options{
 		Upstreams: []stack.Upstream{{Address: server.address}},

@@ -35,12 +35,8 @@ var customer = customerRecord{
 	InvoiceURL: "https://files.example.com/invoice.pdf?X-Amz-" + "Signature=" + strings.Repeat("5f3a9c1e", 8),
 }
 
-// A shop is a running server.
-type shop struct {
-	sdk, address string
-	// legacy says that it also serves HTTP+SSE, on /sse.
-	legacy bool
-}
+// A shop is a running server, with Streamable HTTP on /mcp and HTTP+SSE on /sse.
+type shop struct{ sdk, address string }
 
 func startScriptedShop(t *testing.T, command *exec.Cmd) (address string) {
 	t.Helper()
@@ -59,8 +55,8 @@ func startTypeScriptShop(t *testing.T) shop {
 func startShops(t *testing.T) []shop {
 	return []shop{
 		startTypeScriptShop(t),
-		{sdk: "python", address: startScriptedShop(t, python(t, "server.py")), legacy: true},
-		{sdk: "go", address: startGoShop(t), legacy: true},
+		{sdk: "python", address: startScriptedShop(t, python(t, "server.py"))},
+		{sdk: "go", address: startGoShop(t)},
 	}
 }
 

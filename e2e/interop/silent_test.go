@@ -5,6 +5,7 @@ package interop
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +42,11 @@ func TestSilentStreamOnEnvoy139(t *testing.T) {
 	})
 
 	t.Run("with it the stream opens and is guarded", func(t *testing.T) {
-		s := stack.Test(t, stack.Options{Upstreams: upstreams, SkipGETResponseHeaders: true})
+		route := documentedRoute(t)
+		s := stack.Test(t, stack.Options{Upstreams: upstreams, Edit: func(c *stack.Config) {
+			route.At("route")["cluster"] = c.VirtualHost.At("routes", 0, "route")["cluster"]
+			c.VirtualHost.Insert("routes", 0, route)
+		}})
 		logs := make(chan string, 1)
 		c := s.Client(t, stack.ClientOptions{Era: stack.SessionEra, SDK: &mcp.ClientOptions{
 			LoggingMessageHandler: func(_ context.Context, request *mcp.LoggingMessageRequest) { logs <- fmt.Sprint(request.Params.Data) },
@@ -56,4 +61,19 @@ func TestSilentStreamOnEnvoy139(t *testing.T) {
 			t.Error("nothing came on the GET stream")
 		}
 	})
+}
+
+// documentedRoute returns the route that docs/compatibility.md prescribes.
+func documentedRoute(t *testing.T) stack.Node {
+	t.Helper()
+	page, err := os.ReadFile(inCheckout(t, "docs/compatibility.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, found := strings.Cut(string(page), "```yaml\n# Envoy 1.39")
+	block, _, _ := strings.Cut(rest, "```")
+	if !found {
+		t.Fatal("docs/compatibility.md has no route for Envoy 1.39")
+	}
+	return stack.YAML("#"+block).At("routes", 0)
 }

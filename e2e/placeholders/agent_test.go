@@ -35,6 +35,7 @@ type site struct {
 func newSite(tb testing.TB, redis *redistest.Redis, policy string, env ...string) *site {
 	tb.Helper()
 	s := &site{office: newOffice(), redis: redis}
+	env = append(env, "HUSHPROC_STOP_NOTICE=0s") // No call is under way when a guard stops here.
 	options := stack.Options{JWT: issuer, Guard: stack.GuardOptions{Policy: servers + policy, Redis: redis.URL(), Env: env}}
 	_, options.Unrecorded = tb.(*testing.B)
 	for _, name := range []string{"files", "sandbox", "stranger"} {

@@ -1,11 +1,13 @@
 // The shop of ../shop_test.go on the TypeScript SDK. It prints its loopback
-// address, then serves both eras on /mcp until its standard input closes.
+// address, then serves both eras on /mcp and the legacy transport on /sse
+// until its standard input closes.
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
 import { toNodeHandler } from "@modelcontextprotocol/node";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import {
   type CallToolResult,
   createMcpHandler,
@@ -88,7 +90,29 @@ async function route(request: Request): Promise<Response> {
   return session.handleRequest(request);
 }
 
-const listener = createServer(toNodeHandler({ fetch: route })).listen(0, "127.0.0.1");
+const streamable = toNodeHandler({ fetch: route });
+const legacySessions = new Map<string, SSEServerTransport>();
+
+async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const url = new URL(request.url ?? "/", "http://shop");
+  if (url.pathname === "/sse") {
+    const transport = new SSEServerTransport("/messages", response);
+    legacySessions.set(transport.sessionId, transport);
+    return shop().connect(transport);
+  }
+  if (url.pathname === "/messages") {
+    return legacySessions.get(url.searchParams.get("sessionId") ?? "")?.handlePostMessage(request, response);
+  }
+  // toNodeHandler would keep a stream's headers until its first byte, and so hang the Go client with no Envoy at all.
+  const writeHead = response.writeHead.bind(response);
+  response.writeHead = ((...head: Parameters<typeof writeHead>) => {
+    writeHead(...head).flushHeaders();
+    return response;
+  }) as typeof writeHead;
+  return streamable(request, response);
+}
+
+const listener = createServer(serve).listen(0, "127.0.0.1");
 await once(listener, "listening");
 console.log(`127.0.0.1:${(listener.address() as AddressInfo).port}`);
 process.stdin.resume().on("end", () => process.exit());
