@@ -1,0 +1,176 @@
+package deploy
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/compose-spec/compose-go/v2/loader"
+	"github.com/compose-spec/compose-go/v2/types"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+)
+
+// An engine does with local processes what docker compose does with containers.
+type engine struct {
+	t          *testing.T
+	project    *types.Project
+	pod        *Pod
+	volumes    string
+	containers map[string]*Container
+}
+
+// loadCompose uses docker compose's own loader, which checks the schema and the references.
+func loadCompose(t *testing.T, profiles ...string) *types.Project {
+	t.Helper()
+	details := types.ConfigDetails{WorkingDir: Path(t, "."), ConfigFiles: types.ToConfigFiles([]string{Path(t, "docker-compose.yaml")})}
+	project, err := loader.LoadWithContext(t.Context(), details, loader.WithProfiles(profiles))
+	Must(t, err)
+	return project
+}
+
+func composeUp(t *testing.T) *engine {
+	t.Helper()
+	e := &engine{t: t, project: loadCompose(t), pod: NewPod(t), volumes: t.TempDir(), containers: map[string]*Container{}}
+	e.buildDemo()
+	for _, name := range e.project.ServiceNames() {
+		e.await(name, types.ServiceConditionStarted)
+	}
+	for name, service := range e.project.Services {
+		if e.healthCheck(service) == nil {
+			e.await(name, types.ServiceConditionCompletedSuccessfully)
+		} else {
+			e.await(name, types.ServiceConditionHealthy)
+		}
+	}
+	return e
+}
+
+// buildDemo builds the packages that the Dockerfile's demo stage builds.
+func (e *engine) buildDemo() {
+	stage := ReadStage(e.t, "build-demo")
+	packages := slices.DeleteFunc(strings.Fields(stage[len(stage)-1].Text), func(word string) bool { return !strings.HasPrefix(word, "./") })
+	arguments := []string{"build", "-C", Path(e.t, "e2e"), "-ldflags=-s", "-o", e.pod.Bin}
+	// Built as this test is, they need only be linked.
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		arguments = append(arguments, "-race")
+	}
+	if output, err := exec.CommandContext(e.t.Context(), "go", append(arguments, packages...)...).CombinedOutput(); err != nil {
+		e.t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+func (e *engine) image(service types.ServiceConfig) Stage {
+	if service.Build == nil {
+		return nil
+	}
+	return ReadStage(e.t, service.Build.Target)
+}
+
+func (e *engine) healthCheck(service types.ServiceConfig) []string {
+	if service.HealthCheck != nil {
+		return service.HealthCheck.Test[1:]
+	}
+	return e.image(service).Command(e.t, "HEALTHCHECK")
+}
+
+func (e *engine) command(service types.ServiceConfig) []string {
+	command := []string(service.Command)
+	if command == nil {
+		command = e.image(service).Command(e.t, "CMD")
+	}
+	return append(e.image(service).Command(e.t, "ENTRYPOINT"), command...)
+}
+
+// await starts a service after those that it depends on, and waits for a condition.
+func (e *engine) await(name, condition string) {
+	service := e.project.Services[name]
+	if e.containers[name] == nil {
+		for dependency, config := range service.DependsOn {
+			e.await(dependency, config.Condition)
+		}
+		e.containers[name] = e.create(service)
+		e.containers[name].Start(e.command(service)...)
+	}
+	var err error
+	switch container := e.containers[name]; condition {
+	case types.ServiceConditionCompletedSuccessfully:
+		err = container.Wait(stack.Context(e.t))
+	case types.ServiceConditionHealthy:
+		err = container.WaitReady(e.t.Context(), func() bool { return e.healthy(name) })
+	}
+	if err != nil {
+		e.t.Fatalf("%s did not reach %s: %v", name, condition, err)
+	}
+}
+
+func (e *engine) healthy(name string) bool {
+	_, err := e.containers[name].Exec(e.healthCheck(e.project.Services[name])...)
+	return err == nil
+}
+
+func (e *engine) create(service types.ServiceConfig) *Container {
+	variables := e.image(service).Words("ENV")
+	for name, value := range service.Environment {
+		variables = append(variables, name+"="+*value)
+	}
+	container := e.pod.Container(variables...)
+	for _, volume := range service.Volumes {
+		source := filepath.Join(e.volumes, volume.Source)
+		if volume.Type == types.VolumeTypeBind {
+			e.copyMoved(volume.Source, source)
+		} else {
+			Must(e.t, os.MkdirAll(source, 0o750))
+		}
+		container.Mount(source, volume.Target)
+	}
+	return container
+}
+
+// copyMoved copies a file or a folder, with the addresses in it moved.
+func (e *engine) copyMoved(from, to string) {
+	Must(e.t, filepath.WalkDir(from, func(path string, entry os.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		Must(e.t, err)
+		target := to + strings.TrimPrefix(path, from)
+		Must(e.t, os.MkdirAll(filepath.Dir(target), 0o750))
+		return os.WriteFile(target, []byte(e.pod.Move(string(text))), 0o600)
+	}))
+}
+
+// run runs a script from the guide. Its docker compose lines, which must come last, run in their containers.
+func (e *engine) run(script string) string {
+	e.t.Helper()
+	commands := strings.Split(script, "docker compose ")
+	output, err := e.pod.Container().Exec("bash", "-euc", commands[0])
+	for _, command := range commands[1:] {
+		if err != nil {
+			break
+		}
+		var more string
+		command, _, _ = strings.Cut(command, "#")
+		switch words := strings.Fields(command); words[0] {
+		case "exec":
+			more, err = e.containers[words[1]].Exec(words[2:]...)
+		case "run":
+			name := words[len(words)-1]
+			more, err = e.containers[name].Exec(e.command(e.project.Services[name])...)
+		case "logs":
+			more = e.containers[words[1]].Stdout.String()
+		default:
+			e.t.Fatalf("this test cannot run docker compose %s", command)
+		}
+		output += more
+	}
+	if err != nil {
+		e.t.Fatalf("%s\n%v\n%s", script, err, output)
+	}
+	return output
+}

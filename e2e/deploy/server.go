@@ -1,0 +1,177 @@
+package deploy
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+)
+
+const (
+	askedEmail    = "mina@example.com"
+	returnedEmail = "omar@example.net"
+)
+
+// A Server is an MCP server whose one tool takes an address and returns another.
+// Beside /mcp it has /mcp/silent, an event stream that waits, and /page, which is not MCP.
+type Server struct {
+	Address string
+
+	received *stack.Tape
+	speak    chan struct{}
+}
+
+type contact struct {
+	Email string `json:"email"`
+}
+
+// StartServer starts a server that ends with the test.
+func StartServer(t *testing.T) *Server {
+	s := &Server{received: new(stack.Tape), speak: make(chan struct{})}
+	tools := mcp.NewServer(&mcp.Implementation{Name: "contacts", Version: "1"}, nil)
+	mcp.AddTool(tools, &mcp.Tool{Name: "lookup"}, func(context.Context, *mcp.CallToolRequest, contact) (*mcp.CallToolResult, contact, error) {
+		return nil, contact{returnedEmail}, nil
+	})
+	routes := http.NewServeMux()
+	routes.Handle("/mcp", stack.MCPHandler(tools, nil))
+	routes.HandleFunc("/mcp/silent", s.serveSilence)
+	routes.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>"+returnedEmail) })
+	server := httptest.NewServer(stack.Record(routes, s.received, new(stack.Tape)))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	s.Address = server.Listener.Addr().String()
+	return s
+}
+
+func (s *Server) serveSilence(w http.ResponseWriter, request *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	_ = http.NewResponseController(w).Flush()
+	select {
+	case <-s.speak:
+		fmt.Fprintf(w, `data: {"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":%q}}`+"\n\n", returnedEmail)
+	case <-request.Context().Done():
+	}
+}
+
+// call calls the tool in both eras, and returns what the server and the client got.
+func (s *Server) call(t *testing.T, url, token string) (requests, responses string) {
+	t.Helper()
+	s.received.Reset()
+	for _, era := range stack.Eras {
+		client, err := stack.Connect(stack.Context(t), url+"/mcp", stack.ClientOptions{Era: era, Token: token})
+		Must(t, err)
+		result, err := client.Call(stack.Context(t), "lookup", contact{askedEmail})
+		_ = client.Close()
+		Must(t, err)
+		if result.IsError {
+			t.Fatalf("the call failed: %s", stack.Text(result))
+		}
+		responses += client.Received.String()
+	}
+	return s.received.String(), responses
+}
+
+// WantGuarded wants the addresses in both bodies tokenized, behind the proxy at url.
+func (s *Server) WantGuarded(t *testing.T, url, token string) {
+	t.Helper()
+	requests, responses := s.call(t, url, token)
+	const masked = `"email":"TOKEN:email/`
+	if strings.Contains(requests, askedEmail) || !strings.Contains(requests, masked) {
+		t.Errorf("the request was not guarded:\n%s", requests)
+	}
+	if strings.Contains(responses, returnedEmail) || !strings.Contains(responses, masked) {
+		t.Errorf("the response was not guarded:\n%s", responses)
+	}
+}
+
+// WantUnchanged wants both bodies to pass as they are.
+func (s *Server) WantUnchanged(t *testing.T, url, token string) {
+	t.Helper()
+	requests, responses := s.call(t, url, token)
+	WantParts(t, requests, askedEmail)
+	WantParts(t, responses, returnedEmail)
+}
+
+// WantShadowed wants both bodies to pass as they are, and audit to say that each would have changed.
+func (s *Server) WantShadowed(t *testing.T, url, token string, audit *stack.Output) {
+	t.Helper()
+	before := len(audit.String())
+	s.WantUnchanged(t, url, token)
+	for _, direction := range []string{"input", "output"} {
+		shadowed := func(line string) bool {
+			parts := []string{`"direction":"` + direction, `"tool":"lookup"`, `"mode":"shadow"`, `"outcome":"changed"`}
+			return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(line, part) })
+		}
+		if stack.Until(t.Context(), func() bool { return slices.ContainsFunc(strings.Split(audit.String()[before:], "\n"), shadowed) }) != nil {
+			t.Errorf("the %s was not audited in shadow mode:\n%s", direction, audit)
+		}
+	}
+}
+
+// WantClosed wants a call to fail in Envoy, without reaching the server.
+func (s *Server) WantClosed(t *testing.T, url, token string) {
+	t.Helper()
+	s.received.Reset()
+	status, _ := Send(t, http.MethodPost, url+"/mcp", token, `{"jsonrpc":"2.0","id":"closed","method":"ping"}`)
+	if status != http.StatusInternalServerError || s.received.Contains("closed") {
+		t.Errorf("got HTTP %d, and the server got:\n%s", status, s.received)
+	}
+}
+
+// WantPageUntouched wants a route that is not MCP to work as it did.
+func (s *Server) WantPageUntouched(t *testing.T, url string) {
+	t.Helper()
+	if status, page := Send(t, http.MethodGet, url+"/page", "", ""); status != http.StatusOK || page != "<p>"+returnedEmail {
+		t.Errorf("the page is HTTP %d, %q", status, page)
+	}
+}
+
+// WantSilentStreamGuarded wants a stream's headers before its first event, and that event masked.
+func (s *Server) WantSilentStreamGuarded(t *testing.T, url, token string) {
+	t.Helper()
+	response, err := http.DefaultClient.Do(newRequest(t, http.MethodGet, url+"/mcp/silent", token, ""))
+	Must(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("the stream is %s", response.Status)
+	}
+	s.speak <- struct{}{}
+	events, err := io.ReadAll(response.Body)
+	Must(t, err)
+	WantParts(t, string(events), `"data":"TOKEN:email/`)
+}
+
+// Send makes one request as an MCP client would, and returns the status and the body.
+func Send(t *testing.T, method, url, token, body string) (int, string) {
+	t.Helper()
+	response, err := http.DefaultClient.Do(newRequest(t, method, url, token, body))
+	Must(t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	Must(t, err)
+	return response.StatusCode, string(text)
+}
+
+func newRequest(t *testing.T, method, url, token, body string) *http.Request {
+	t.Helper()
+	request, err := http.NewRequestWithContext(stack.Context(t), method, url, strings.NewReader(body))
+	Must(t, err)
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	if body != "" {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	return request
+}

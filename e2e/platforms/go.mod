@@ -1,0 +1,3 @@
+module github.com/hushproc/hushproc/e2e/platforms
+
+go 1.26.0
