@@ -93,6 +93,11 @@ func brokenJSONNote(text []byte) string {
 	if stoppedAt < 0 || !meantAsJSON.Match(text) {
 		return ""
 	}
-	line := 1 + bytes.Count(text[:min(int(stoppedAt), len(text))], []byte("\n"))
+	read := text[:min(int(stoppedAt), len(text))]
+	if rest := text[len(read):]; bytes.IndexAny(rest, "}]") == 0 {
+		// The slip is in what came last, such as a comma, and not in the bracket below it.
+		read = bytes.TrimRight(read, " \t\r\n")
+	}
+	line := 1 + bytes.Count(read, []byte("\n"))
 	return fmt.Sprintf("the input looks like JSON, but is not valid on line %d, so no rule about a path applies to it", line)
 }
