@@ -1,0 +1,130 @@
+package docs
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hushproc/hushproc/e2e/stack"
+	"github.com/hushproc/hushproc/internal/redistest"
+)
+
+// prelude makes `hushproc serve` return once it serves, and every other verb the real one.
+const prelude = `set -euo pipefail
+hushproc() {
+	[ "$1" = serve ] || { "$GUARD" "$@"; return; }
+	: >serve.log
+	HUSHPROC_LISTEN=127.0.0.1:0 HUSHPROC_OPS=127.0.0.1:0 HUSHPROC_STOP_NOTICE=0s "$GUARD" "$@" 2>>serve.log &
+	until grep -q serving serve.log; do
+		kill -0 $! || { cat serve.log; return 1; }
+		sleep 0.02
+	done
+	kill $!
+	wait $!
+}
+`
+
+var (
+	runsGuard    = regexp.MustCompile(`(?m)(^|\| |^[A-Z_]+=\S+ )hushproc `)
+	needsTraffic = regexp.MustCompile(`hushproc (doctor|suggest|trace)`)
+	address      = regexp.MustCompile(`[a-z+]+://[^\s/]+`)
+	// placeholder matches what differs with the keys.
+	placeholder = regexp.MustCompile(`(TOKEN:\w+/)[\w-]+:[0-9a-f]{20}|(ref:)[a-z2-7]{15}`)
+)
+
+// TestCommandsRun follows each page from top to bottom, with servers on
+// loopback in place of the addresses that it names.
+func TestCommandsRun(t *testing.T) {
+	redis := redistest.Test(t, redistest.Options{})
+	server, elsewhere := httptest.NewServer(crm()), httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(server.Close)
+	t.Cleanup(elsewhere.Close)
+
+	eachPage(t, func(t *testing.T, p page) {
+		if slices.Contains([]string{"deploy.md", "kubernetes.md"}, filepath.Base(p.path)) {
+			return
+		}
+		dir := workFolder(t)
+		policy := writeFile(t, dir, "policy.yaml", "version: 1\n")
+		for _, b := range p.blocks() {
+			if b.isPolicy() {
+				writeFile(t, dir, "policy.yaml", strings.ReplaceAll(b.text, "https://idp.example.com", elsewhere.URL))
+			}
+			script, shown := b.commands()
+			if !runsGuard.MatchString(script) {
+				continue
+			}
+			route := elsewhere.URL
+			if needsTraffic.MatchString(script) {
+				route = guardedRoute(t, dir, string(must(os.ReadFile(policy))), redis.URL())
+			}
+			script = strings.NewReplacer(
+				"http://127.0.0.1:8000", server.URL, "http://127.0.0.1:10000", route, "https://gateway.example.com", route,
+				"redis://127.0.0.1:6379", redis.URL(), "127.0.0.1:8080", "127.0.0.1:0",
+				"https://idp.example.com", elsewhere.URL, "http://collector:4318", elsewhere.URL,
+			).Replace(script)
+			for _, named := range address.FindAllString(script, -1) {
+				ours := slices.ContainsFunc([]string{server.URL, elsewhere.URL, route, redis.URL()}, func(url string) bool { return address.FindString(url) == named })
+				if !ours && !strings.HasPrefix(script, "echo ") {
+					t.Fatalf("no stand-in for %s in:\n%s", named, script)
+				}
+			}
+
+			command := exec.CommandContext(stack.Context(t), "bash", "-c", prelude+script)
+			command.Dir = dir
+			command.Env = append(slices.Clone(stack.Keys()), "PATH="+os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0",
+				"GUARD="+must(stack.GuardBinary()), "HUSHPROC_REDIS="+redis.URL(), "AGENT_TOKEN=agent")
+			output, err := command.CombinedOutput()
+			shown, elided := strings.CutSuffix(placeholder.ReplaceAllString(shown, "$1$2"), "...\n")
+			rest, begins := strings.CutPrefix(placeholder.ReplaceAllString(string(output), "$1$2"), shown)
+			if err != nil || shown != "" && (!begins || rest != "" && !elided) {
+				t.Errorf("%s\nended with %v, after:\n%s", b.text, err, output)
+			}
+		}
+	})
+}
+
+// commands returns what a block has the reader type, and what it says they will see.
+func (b block) commands() (script, shown string) {
+	switch b.language {
+	case "sh":
+		return b.text, ""
+	case "console":
+		script, shown, _ = strings.Cut(strings.TrimPrefix(b.text, "$ "), "\n")
+	}
+	return script, shown
+}
+
+// guardedRoute starts a route under policy, makes one lookup, and leaves its audit log in dir.
+func guardedRoute(t *testing.T, dir, policy, redis string) (url string) {
+	s := stack.Test(t, stack.Options{
+		Upstreams: []stack.Upstream{{Handler: crm()}},
+		Guard:     stack.GuardOptions{Policy: policy, Redis: redis, Flags: []string{"--learn"}},
+	})
+	must(s.Client(t, stack.ClientOptions{}).Call(stack.Context(t), "lookup", map[string]string{}))
+	must(s.Guard.WaitEvent(stack.Context(t), func(event stack.Event) bool { return len(event.Findings) > 0 }))
+	if err := stack.Until(t.Context(), func() bool { return s.Guard.Command(t.Context(), "suggest").Run() == nil }); err != nil {
+		t.Fatalf("nothing was learned: %v", err)
+	}
+	writeFile(t, dir, "audit.log", s.Guard.Audit.String())
+	return s.URL
+}
+
+func crm() http.Handler {
+	server := mcp.NewServer(&mcp.Implementation{Name: "crm"}, nil)
+	server.AddTool(&mcp.Tool{Name: "lookup", InputSchema: json.RawMessage(`{"type":"object","properties":{"email":{"type":"string"}}}`)},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: `{"email":"mina@example.com"}`}}}, nil
+		})
+	return stack.MCPHandler(server, nil)
+}
