@@ -92,11 +92,16 @@ func TestBadInput(t *testing.T) {
 			{"too large", answer(http.StatusOK, jsonType, result(email+" "+filler)), "too_large"},
 			{"an event that is too large", answer(http.StatusOK, eventsType, event(result(email+" "+filler))), "too_large"},
 			{"too large once decoded", encoded("gzip", jsonType, compress("gzip", result(email+" "+filler))), "too_large"},
-			{"another charset", answer(http.StatusOK, eventsType+"; charset=utf-16", event(result(email))), "unsupported"},
 			{"an unknown encoding", encoded("rot13", jsonType, result(email)), "unsupported"},
 		} {
 			t.Run(c.name, func(t *testing.T) { wantRefusal(t, post(t, s.mount(c.handler).url, call("{}")), c.code, "yes") })
 		}
+	})
+
+	t.Run("an answer that may be an error does not say that the tool ran", func(t *testing.T) {
+		wantRefusal(t, post(t, s.mount(answer(http.StatusOK, jsonType, `{"jsonrpc":"2.0","id":7,"error":{"co`)).url, call("{}")), "malformed", "unknown")
+		wantRefusal(t, post(t, s.mount(answer(http.StatusOK, eventsType+"; charset=utf-16", event(result(email)))).url, call("{}")), "unsupported", "unknown")
+		wantRefusal(t, post(t, s.mount(encoded("br0tli", jsonType, compress("gzip", result(email)))).url, call("{}")), "unsupported", "unknown")
 	})
 
 	t.Run("a message at the limit passes", func(t *testing.T) {

@@ -233,11 +233,11 @@ func TestExtprocMissingPhases(t *testing.T) {
 		}
 	})
 	t.Run("what Envoy says of the caller", func(t *testing.T) {
-		token := issuer.Token("ada", map[string]any{"exp": 4102444800, "iat": 1, "org": map[string]any{"id": 7}, "roles": []string{"a"}, "huge": 1<<53 + 1})
+		token := issuer.Token("ada", map[string]any{"exp": 4102444800, "iat": 1, "org": map[string]any{"id": 7}, "roles": []string{"a", "b"}, "team": []string{"c"}, "huge": 1<<53 + 1})
 		post(t, s.Endpoint("down"), "call", "Authorization: Bearer "+token, "X-Name: ada", "X-Hushproc-Server: forged")
 		stored, _ := p.infos.Load("ada")
 		info := stored.(extproc.Info)
-		want := map[string]string{"iss": issuer.URL, "sub": "ada", "aud": stack.AgentAudience, "exp": "4102444800", "iat": "1", "org.id": "7"}
+		want := map[string]string{"iss": issuer.URL, "sub": "ada", "aud": stack.AgentAudience, "exp": "4102444800", "iat": "1", "org.id": "7", "team": "c"}
 		if info.Server != "down" || info.Route != "mcp-0" || !maps.Equal(info.Claims, want) {
 			t.Errorf("got %+v", info)
 		}

@@ -89,7 +89,7 @@ type Guard struct {
 
 	boundHeaders knownBoundHeaders
 
-	namelessWarning, unlistedWarning throttle
+	namelessWarning, unlistedWarning, bufferedWarning throttle
 }
 
 // New returns a guard.

@@ -138,7 +138,7 @@ func (in *inspection) checkRequest(m *parsed) {
 	case m.Method == mcp.CallTool && x.guard.options.Lock.Refuses(x.server.Name, in.call.Tool):
 		in.refuse(toolChanged, 0)
 	case m.Method == "subscriptions/listen" && x.info.ResponseBuffered:
-		in.refuse(endlessStream, 0)
+		in.refuse(x.refuseEndlessStream(), 0)
 	case x.request.mirrorsRemoved:
 		in.refuse(mirrorsUnread, 0)
 	}

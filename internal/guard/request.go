@@ -109,7 +109,7 @@ func (x *exchange) headerFault(headers *extproc.Headers, end bool) (cause *fault
 		}
 		return unknownServer, false
 	case x.info.ResponseBuffered && x.request.isGET && acceptsEvents(headers):
-		return endlessStream, true
+		return x.refuseEndlessStream(), true
 	case end:
 		return nil, false
 	case contentEncoding(headers) != "":
@@ -118,6 +118,14 @@ func (x *exchange) headerFault(headers *extproc.Headers, end bool) (cause *fault
 		return badCharset, false
 	}
 	return nil, false
+}
+
+func (x *exchange) refuseEndlessStream() *fault {
+	if x.guard.bufferedWarning.due() {
+		x.guard.options.Log.Warn("refusing a stream that Envoy would hold for ever",
+			"route", x.info.Route, "mend", "set response_body_mode to FULL_DUPLEX_STREAMED")
+	}
+	return endlessStream
 }
 
 func acceptsEvents(headers *extproc.Headers) bool {

@@ -73,7 +73,7 @@ func (x *exchange) responseBody(chunk []byte, end bool) extproc.Step {
 	if r.inflater != nil {
 		var cause *fault
 		if chunk, cause = x.inflate(chunk, end); cause != nil {
-			return x.withhold(cause, nil)
+			return x.withhold(cause, nil, nil)
 		}
 	}
 	if r.framing == undecided {
@@ -95,7 +95,7 @@ func (x *exchange) responseBody(chunk []byte, end bool) extproc.Step {
 	message := x.gather(&r.body, chunk, end)
 	switch {
 	case r.body.fault != nil:
-		return x.withhold(r.body.fault, nil)
+		return x.withhold(r.body.fault, r.body.head, nil)
 	case !end && r.body.size > smallMessage:
 		return extproc.Step{Hold: true, Deadline: r.body.deadline()}
 	case !end:
@@ -105,7 +105,7 @@ func (x *exchange) responseBody(chunk []byte, end bool) extproc.Step {
 	x.lend(r.body.take())
 	guarded, cause := x.wholeToModel(message)
 	if cause != nil {
-		return x.withhold(cause, nil)
+		return x.withhold(cause, message, nil)
 	}
 	x.responseEnded()
 	return extproc.Step{Body: guarded}
@@ -136,12 +136,13 @@ func opensJSON(body []byte) bool {
 
 // withhold ends a response that cannot be read, and answers the calls that
 // still wait. It replaces the body, as a reply of our own would lose the
-// server's headers and the session with them. sent is the events of this step
-// that were already guarded.
-func (x *exchange) withhold(cause *fault, sent []byte) extproc.Step {
+// server's headers and the session with them. head is the start of the message,
+// and sent the events of this step that were already guarded.
+func (x *exchange) withhold(cause *fault, head, sent []byte) extproc.Step {
 	r := &x.response
 	ran := mcp.RanUnknown
-	if r.framing == whole && !r.failed && (cause.code == codeTooLarge || cause.code == codeOverloaded) {
+	tooBig := r.framing == whole && (cause.code == codeTooLarge || cause.code == codeOverloaded)
+	if !r.failed && (tooBig || len(x.awaited()) == 1 && mcp.OpensResult(head)) {
 		ran = mcp.RanYes
 	}
 	var answers [][]byte

@@ -31,12 +31,11 @@ func (x *exchange) streamChunk(chunk []byte, end bool) extproc.Step {
 		case cause == nil:
 		case len(x.awaited()) > 0:
 			// The event may be the result, and no client stops waiting for that by itself.
-			return x.withhold(cause, out)
-		case complete && event == nil:
-			out = x.refuseEvent(out, cause, mcp.ReadEvent(r.body.head).Data, r.body.tail)
+			head, _ := r.endsOfEvent(event)
+			return x.withhold(cause, head, out)
 		case complete:
-			data := mcp.ReadEvent(event).Data
-			out = x.refuseEvent(out, cause, data, data)
+			head, tail := r.endsOfEvent(event)
+			out = x.refuseEvent(out, cause, head, tail)
 		}
 		if complete {
 			x.lend(r.body.take())
@@ -52,16 +51,33 @@ func (x *exchange) streamChunk(chunk []byte, end bool) extproc.Step {
 	return extproc.Step{Body: out}
 }
 
+// endsOfEvent returns the start and the end of an event's data. event is nil if it was too large to hold.
+func (r *response) endsOfEvent(event []byte) (head, tail []byte) {
+	if event == nil {
+		return mcp.ReadEvent(r.body.head).Data, r.body.tail
+	}
+	data := mcp.ReadEvent(event).Data
+	return data, data
+}
+
 // endStream deals with a last event that has no blank line, which some clients deliver.
 func (x *exchange) endStream(out []byte) extproc.Step {
 	r := &x.response
 	cause := r.body.fault
-	if cause == nil && r.body.size > 0 {
-		out, cause = x.appendEvent(out, r.body.buffer.bytes, 0)
+	switch rest := r.body.buffer.bytes; {
+	case cause != nil || len(rest) == 0:
+	case r.headers == nil && !r.stream.hadData && len(mcp.ReadEvent(rest).Data) == 0:
+		// It was no stream after all, but a line of text such as an error's.
+		var text []byte
+		text, cause = x.wholeToModel(rest)
+		out = append(out, text...)
+	default:
+		out, cause = x.appendEvent(out, rest, 0)
 	}
 	// A client that can resume will ask for the event again.
 	if cause != nil && !r.stream.resumable {
-		return x.withhold(cause, out)
+		head, _ := r.endsOfEvent(r.body.buffer.bytes)
+		return x.withhold(cause, head, out)
 	}
 	x.lend(r.body.take())
 	x.responseEnded()

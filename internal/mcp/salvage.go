@@ -16,6 +16,11 @@ const TailSize = 512
 // TypeScript clients and servers write the id last.
 var lastID = regexp.MustCompile(`[,{]\s*"id"\s*:\s*(-?\d+|"[^"\\\x00-\x1f]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?}\s*$`)
 
+var resultStart = regexp.MustCompile(`^\x{feff}?\s*\{(?:\s*"(?:jsonrpc|id)"\s*:\s*(?:-?\d+|"[^"\\]*")\s*,)*\s*"result"\s*:`)
+
+// OpensResult reports whether a message that cannot be read whole begins as a result, and not as an error.
+func OpensResult(head []byte) bool { return resultStart.Match(head) }
+
 // Salvage reads what it can of the id and method of a message that is broken
 // or too long to keep, from its start and its end. The id is raw, or nil.
 func Salvage(head, tail []byte) (id []byte, method Method) {
