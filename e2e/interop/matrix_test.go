@@ -141,11 +141,11 @@ func checkRestoredCall(t *testing.T, c client, invoice map[string]any) {
 // checkProgress lets the tool finish only once its progress has reached the client.
 func checkProgress(t *testing.T, c client, server shop) {
 	t.Helper()
-	c.send(t, command{Call: &call{"export", map[string]any{"job": "nightly"}}})
+	c.send(t, command{Call: &call{"export", map[string]any{"job": t.Name()}}})
 	if got := c.next(t); !strings.HasPrefix(got.Progress, "exporting TOKEN:email/") {
 		t.Fatalf("want masked progress, got %+v", got)
 	}
-	server.signal(t, "/release", "job", "nightly")
+	server.signal(t, "/release", "job", t.Name())
 	if got := stack.Text(result(t, c)); got != "exported" {
 		t.Errorf("after its progress, the tool said: %s", got)
 	}
