@@ -1,6 +1,9 @@
 .PHONY: dist dist-test
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+# Asked once, so that a commit during the build cannot give the archives two names.
+ifndef VERSION
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+endif
 DIST_TARGETS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 DIST_FILES := LICENSE $(wildcard *.md) docs envoy config/examples config/policy.schema.json
 
@@ -18,4 +21,4 @@ dist: ## Build release archives for Linux and macOS, with checksums, in dist/
 	cd dist && shasum -a 256 *.tar.gz >SHA256SUMS
 
 dist-test: dist envoy ## Guard a call with the binary from an archive, from a clone and from the Dockerfile's steps
-	go test -C e2e/platforms -count=1 -v -timeout=0 ./release
+	DIST_VERSION=$(VERSION) DIST_TARGETS="$(DIST_TARGETS)" go test -C e2e/platforms -count=1 -v -timeout=0 ./release

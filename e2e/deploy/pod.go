@@ -27,12 +27,19 @@ type Pod struct {
 // NewPod returns a pod whose processes end with the test.
 func NewPod(t *testing.T) *Pod {
 	t.Helper()
+	guard, err := stack.GuardBinary()
+	Must(t, err)
+	return NewPodWith(t, guard)
+}
+
+// NewPodWith returns a pod in which hushproc is the given binary.
+func NewPodWith(t *testing.T, guard string) *Pod {
+	t.Helper()
 	p := &Pod{t: t, Bin: t.TempDir(), ports: map[string]string{}}
-	for name, find := range map[string]func() (string, error){"hushproc": stack.GuardBinary, "envoy": stack.EnvoyBinary} {
-		binary, err := find()
-		Must(t, err)
-		Must(t, os.Symlink(binary, filepath.Join(p.Bin, name)))
-	}
+	envoy, err := stack.EnvoyBinary()
+	Must(t, err)
+	Must(t, os.Symlink(envoy, filepath.Join(p.Bin, "envoy")))
+	Must(t, os.Symlink(guard, filepath.Join(p.Bin, "hushproc")))
 	return p
 }
 

@@ -60,7 +60,7 @@ func gateway(name string) attachment {
 		filter := translated.At("filter")
 		config.Manager.Insert("http_filters", 1, filter)
 		config.VirtualHost.At("routes", 0)["typed_per_filter_config"] = translated["per_route"]
-		AddCluster(t, config, filter.At("typed_config", "grpc_service", "envoy_grpc")["cluster_name"].(string), guard)
+		AddCluster(t, config, filter.At("typedConfig", "grpcService", "envoyGrpc")["clusterName"].(string), guard)
 	}
 }
 

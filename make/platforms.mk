@@ -1,0 +1,16 @@
+.PHONY: platforms
+
+KUBERNETES := $(TOOLS)/kubernetes
+KUBERNETES_PACKAGES := kubernetes-server=1.34 kubernetes-client=1.34 etcd kubernetes-helm prometheus=2.34
+
+# PLATFORMS_FLAGS go to go test. -update rewrites e2e/deploy/testdata from the translator's output.
+platforms: tested-binary envoy redis $(KUBERNETES)/bin/prometheus $(TOOLS)/bin/egctl ## Run the chart and the recipes on kube-apiserver and Envoy Gateway's translator
+	PATH="$(KUBERNETES)/bin:$$PATH" HUSHPROC_BIN=$(TESTED_BINARY) go test -C e2e/platforms -count=1 -v -timeout=0 . $(PLATFORMS_FLAGS)
+
+$(KUBERNETES)/bin/prometheus:
+	@command -v micromamba >/dev/null || { echo "make platforms needs micromamba on PATH, to install Kubernetes." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(KUBERNETES) --override-channels --channel conda-forge $(KUBERNETES_PACKAGES)
+
+# A module file of its own keeps Kubernetes' libraries out of what is linted and tested.
+$(TOOLS)/bin/egctl: e2e/platforms/tools.mod
+	go build -C e2e/platforms -modfile=tools.mod -o $@ github.com/envoyproxy/gateway/cmd/egctl
