@@ -25,6 +25,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # The guard serves the revisions that still have these features, so their tests use them.
+      - path: _test\.go
+        text: "SA1019: .* deprecated as of protocol version"
 
 formatters:
   enable:

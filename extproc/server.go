@@ -3,6 +3,7 @@ package extproc
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"time"
@@ -112,6 +113,8 @@ func (s *Server) Serve(ctx context.Context, processor Processor) error {
 	cut := time.AfterFunc(s.options.Grace, s.grpc.Stop)
 	defer cut.Stop()
 	s.grpc.GracefulStop()
-	<-served
+	if err := <-served; !errors.Is(err, grpc.ErrServerStopped) {
+		return err
+	}
 	return nil
 }

@@ -114,10 +114,10 @@ func (g *Guard) Explain(ctx context.Context, sample Sample) (Explanation, error)
 	}
 	guarded := x.guardSample(form, e.Direction, wrapSample(form, e.Direction, sample))
 	e.Outcome, e.Code = x.outcome, x.code
-	switch {
-	case e.Outcome == "":
+	switch e.Outcome {
+	case "":
 		e.Outcome, e.Body = audit.Passed, sample.Body
-	case e.Outcome == audit.Passed:
+	case audit.Passed:
 		e.Body = sample.Body
 	default:
 		e.Body = unwrapSample(form, e.Direction, guarded)
