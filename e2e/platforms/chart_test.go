@@ -115,7 +115,7 @@ spec:
 
 func (s *site) testEveryOption(t *testing.T) {
 	s.run(t, "kubectl create secret generic redis --namespace hushproc --from-literal HUSHPROC_REDIS=redis://"+s.redis)
-	s.run(t, "hushproc tools http://"+s.server.Address+"/mcp --lock tools.lock")
+	s.run(t, "hushproc tools http://"+s.server.Address+"/mcp --server contacts --lock tools.lock")
 	s.writeValues(t, guide(t, "Any other ingress", "yaml")[0], `
 learn: true
 monitoring: {serviceMonitor: true, alerts: true, dashboard: true, labels: {release: prometheus}}

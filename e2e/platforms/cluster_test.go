@@ -51,7 +51,7 @@ clusters: [{name: test, cluster: {server: "https://%s", tls-server-name: kuberne
 users: [{name: admin, user: {token: %q}}]`, pod.Address("6443"), token))
 
 	const clients, peers = "http://127.0.0.1:2379", "http://127.0.0.1:2380"
-	pod.Container().Start("etcd", "--data-dir=data", "--unsafe-no-fsync", "--log-level=error",
+	pod.Container().Start("etcd", "--data-dir=data", "--unsafe-no-fsync", "--logger=zap", "--log-level=error",
 		"--listen-client-urls="+clients, "--advertise-client-urls="+clients,
 		"--listen-peer-urls="+peers, "--initial-advertise-peer-urls="+peers, "--initial-cluster=default="+peers)
 	api := pod.Container()
@@ -61,7 +61,7 @@ users: [{name: admin, user: {token: %q}}]`, pod.Address("6443"), token))
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 		"--tls-cert-file=/files/api.crt", "--tls-private-key-file=/files/api.key",
 		"--token-auth-file=/files/tokens.csv", "--authorization-mode=RBAC",
-		"--service-account-issuer=kubernetes", "--service-account-key-file=/files/api.key", "--service-account-signing-key-file=/files/api.key",
+		"--service-account-issuer=https://kubernetes.invalid", "--service-account-key-file=/files/api.key", "--service-account-signing-key-file=/files/api.key",
 		// No controller makes a namespace's default account.
 		"--disable-admission-plugins=ServiceAccount", "--service-cluster-ip-range=192.0.2.0/24")
 	deploy.Must(t, api.WaitReady(t.Context(), func() bool {

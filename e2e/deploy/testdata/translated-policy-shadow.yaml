@@ -1,0 +1,64 @@
+# Written by make platforms PLATFORMS_FLAGS=-update: what Envoy Gateway makes of envoy/gateway/policy-shadow.yaml.
+filter:
+    disabled: true
+    name: envoy.filters.http.ext_proc/envoyextensionpolicy/mcp/hushproc/extproc/0
+    typedConfig:
+        '@type': type.googleapis.com/envoy.extensions.filters.http.ext_proc.v3.ExternalProcessor
+        failureModeAllow: true
+        grpcService:
+            envoyGrpc:
+                authority: hushproc.hushproc:9002
+                clusterName: envoyextensionpolicy/mcp/hushproc/extproc/0
+            timeout: 10s
+        metadataOptions:
+            forwardingNamespaces:
+                untyped:
+                    - envoy.filters.http.jwt_authn
+            receivingNamespaces:
+                untyped:
+                    - hushproc
+        observabilityMode: true
+        processingMode:
+            requestBodyMode: STREAMED
+            requestHeaderMode: SEND
+            requestTrailerMode: SKIP
+            responseBodyMode: STREAMED
+            responseHeaderMode: SEND
+            responseTrailerMode: SKIP
+        requestAttributes:
+            - xds.route_name
+            - connection.uri_san_peer_certificate
+per_route:
+    envoy.filters.http.ext_proc/envoyextensionpolicy/mcp/hushproc/extproc/0:
+        '@type': type.googleapis.com/envoy.config.route.v3.FilterConfig
+        config: {}
+spec:
+    extProc:
+        - backendRefs:
+            - name: hushproc
+              namespace: hushproc
+              port: 9002
+          backendSettings:
+            circuitBreaker:
+                maxConnections: 50000
+                maxParallelRequests: 50000
+                maxPendingRequests: 50000
+          failOpen: true
+          metadata:
+            accessibleNamespaces:
+                - envoy.filters.http.jwt_authn
+            writableNamespaces:
+                - hushproc
+          processingMode:
+            request:
+                attributes:
+                    - xds.route_name
+                    - connection.uri_san_peer_certificate
+                body: Streamed
+            response:
+                body: Streamed
+          shadowMode: true
+    targetRefs:
+        - group: gateway.networking.k8s.io
+          kind: HTTPRoute
+          name: mcp
