@@ -5,11 +5,17 @@ import "bytes"
 var (
 	// streetKinds make a street of a number and capitalised words.
 	streetKinds = words(`street st avenue ave road rd boulevard blvd lane ln drive dr court ct place pl terrace parkway pkwy
-		highway hwy circle cir square plaza crescent alley way trail turnpike expressway freeway causeway mews gardens`)
-	quarter  = mustShape(` ([NS][EW]?|[EW])`)
-	unit     = mustShape(`\.?,? ((Apt|Apartment|Suite|Ste|Unit|Floor|Flat|APT|STE|UNIT)\.? #?|#)[0-9A-Z-]{1,6}`)
-	ordinal  = mustShape(`\d{1,3}(st|nd|rd|th|ST|ND|RD|TH)`)
-	postcode = mustShape(`,? (\d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)`)
+		highway hwy circle cir square plaza crescent alley way trail turnpike expressway freeway causeway mews gardens
+		crossroad crossing`)
+	// counted words make a quantity of the number before them: 24 Hour Drive Thru, 500 GB Hard Drive.
+	counted = words(`hour hours minute minutes min day days week month year star stars step steps way lane wheel speed inch
+		mb gb tb rpm point player pack piece`)
+	frenchKinds = words(`rue avenue boulevard bd impasse allée chemin quai`)
+	flatFirst   = mustShape(`(Flat|Apartment|Apt\.?|Unit|Suite) \d{1,4}[A-Za-z]?, `)
+	quarter     = mustShape(` ([NS][EW]?|[EW])`)
+	unit        = mustShape(`\.?,? ((Apt|Apartment|Suite|Ste|Unit|Floor|Flat|APT|STE|UNIT)\.? #?|#)[0-9A-Z-]{1,6}`)
+	ordinal     = mustShape(`\d{1,3}(st|nd|rd|th|ST|ND|RD|TH)`)
+	postcode    = mustShape(`,? (\d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)`)
 )
 
 const (
@@ -56,16 +62,67 @@ func withStreetTail(text []byte, end int) int {
 // readStreet reads an unlabelled street: one of a known kind, or one that a town and a postcode follow.
 func readStreet(text []byte, at int) int {
 	end, kind, n := streetWords(text, at)
-	switch {
-	case n < 2 || byteAt(text, at-1) == ':' && isAt(text, at-2, digit):
+	if n == 0 {
+		return readFrenchStreet(text, at)
+	}
+	first := skip(text, at, alnum) + 1
+	switch word := text[first:nameWordEnd(text, first)]; {
+	case n < 2 || byteAt(text, at-1) == ':' && isAt(text, at-2, digit) || hasAt(text, at-len("top "), "top ") && startsWord(text, at-len("top ")):
 		return 0
-	case kind > 0 && !notInNames.has(text[skip(text, at, alnum)+1:nameWordEnd(text, skip(text, at, alnum)+1)]):
+	case kind > 0 && !notInNames.has(word) && !counted.has(word):
 		return withStreetTail(text, kind)
 	}
 	if end = withStreetTail(text, end); !townFollows(text, end) {
 		return 0
 	}
 	return end
+}
+
+// findStreet also takes in a flat that stands before the house number.
+func findStreet(text []byte, at int) (start, end int, ok bool) {
+	if !startsValue(text, at) {
+		return 0, 0, false
+	}
+	if end = readStreet(text, at); end > 0 && hasAt(text, at-len(", "), ", ") {
+		start = skipBack(text, skipBack(text, at-len(", "), alnum, 5)-1, letter|dot, len("Apartment"))
+		if flatFirst.longest(text, start) == at {
+			return start, end, true
+		}
+	}
+	return at, end, end > 0
+}
+
+// readFrenchStreet reads "14 rue de la Paix".
+func readFrenchStreet(text []byte, at int) int {
+	word := skipUpTo(text, at, digit, 4) + 1
+	end := skipUpTo(text, word, lower|wide, len("boulevard"))
+	if byteAt(text, word-1) != ' ' || !frenchKinds.has(text[word:end]) {
+		return 0
+	}
+	for n := 0; n < 3 && byteAt(text, end) == ' '; n++ {
+		if word = end + 1; hasAt(text, word, "l'") || hasAt(text, word, "d'") {
+			word += len("l'")
+		}
+		if end = skipUpTo(text, word, lower, len("des")); end == word {
+			return readName(text, word)
+		} else if !particles.has(text[word:end]) && !hasAt(text, word, "des") {
+			break
+		}
+	}
+	return 0
+}
+
+// findGermanStreet reads "Goethestraße 12" outwards from the ß.
+func findGermanStreet(text []byte, at int) (start, end int, ok bool) {
+	start = skipBack(text, at, letter|wide|dash, maxNameLength)
+	if !hasAt(text, at-len("stra"), "stra") || !isCapitalised(text[start:at]) {
+		return 0, 0, false
+	}
+	if start == at-len("Stra") && byteAt(text, start-1) == ' ' { // Berliner Straße
+		start = skipBack(text, start-1, letter|wide|dash, maxNameLength)
+	}
+	end = skipUpTo(text, skipUpTo(text, at+len("ße "), digit, 4), lower, 1)
+	return start, end, isCapitalised(text[start:at]) && endsValue(text, end)
 }
 
 // townFollows recognises ", Springfield, Illinois 62704".
@@ -118,6 +175,9 @@ func isAddressLine(value []byte) bool {
 	if len(value) > maxAddress || isAbsent(value) || bytes.ContainsAny(value, "<{$_") || hasProse(value) {
 		return false
 	}
+	if hasAt(value, 0, "line ") {
+		return false
+	}
 	for word := range bytes.FieldsSeq(value) {
 		if formWords.has(word) {
 			return false
@@ -126,7 +186,7 @@ func isAddressLine(value []byte) bool {
 	return classesIn(value)&(alnum|wide) != 0
 }
 
-var formWords = words(`address string line`)
+var formWords = words(`address string`)
 
 // readAddress reads a labelled address, to the end of its line or the next label.
 func readAddress(text []byte, at int) int {
@@ -153,3 +213,5 @@ func readAddress(text []byte, at int) int {
 	}
 	return end
 }
+
+var readHouseNumber = shaped(`\d{1,5}[A-Za-z]?([-/]\d{1,4})?`)

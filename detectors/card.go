@@ -15,7 +15,7 @@ var issuers = []struct {
 	{4000, 4999, 13, 19, true}, {5100, 5599, 16, 16, true}, {2221, 2720, 16, 16, true}, // Visa, Mastercard
 	{3400, 3499, 15, 15, true}, {3700, 3799, 15, 15, true}, // American Express
 	{6011, 6011, 16, 19, true}, {6440, 6599, 16, 19, true}, // Discover
-	{3528, 3589, 16, 19, true}, {2131, 2131, 15, 16, false}, {1800, 1800, 15, 16, false}, // JCB
+	{3528, 3589, 16, 19, true}, {3500, 3527, 16, 16, false}, {2131, 2131, 15, 16, false}, {1800, 1800, 15, 16, false}, // JCB
 	{3000, 3059, 14, 19, true}, {3600, 3699, 14, 19, true}, {3800, 3999, 14, 19, true}, // Diners
 	{6200, 6299, 14, 19, true}, {8100, 8171, 14, 19, false}, // UnionPay
 	{2200, 2204, 16, 19, true}, {9792, 9792, 16, 16, false}, // Mir, Troy
@@ -59,6 +59,9 @@ func readCard(text []byte, at int) int {
 // readUnlabelledCard is stricter: one in ten long ids passes Luhn.
 func readUnlabelledCard(text []byte, at int) int {
 	before := byteAt(text, at-1)
+	if (before == '/' || before == ' ') && followsCard(text, at-1) {
+		before = ','
+	}
 	if !isAt(text, at, digit) || text[at] < '2' || before == '/' || before == '.' && isAt(text, at-2, alnum) ||
 		before == '-' && !isAt(text, at-2, dash) && skipUpTo(text, at, digit, 5) == at+5 ||
 		before == ' ' && isAt(text, at+4, blank) && skipBack(text, at-1, digit, 5) == at-5 && !isAt(text, at-6, dash|plusSlash) {
@@ -72,6 +75,11 @@ func readUnlabelledCard(text []byte, at int) int {
 		return 0
 	}
 	return end
+}
+
+func followsCard(text []byte, end int) bool {
+	start := end - len("4000 0000 0000 0000")
+	return isAt(text, start, digit) && isAt(text, start+4, blank|dash) && startsValue(text, start) && !isAt(text, start-2, digit) && readCard(text, start) == end
 }
 
 // ibanLengths comes from the IBAN registry, release 101.

@@ -13,7 +13,8 @@ type Detector struct {
 	triggers  []trigger
 	automaton *automaton
 	// patterns are the operator's, which have no triggers.
-	patterns []*ownPattern
+	patterns    []*ownPattern
+	knowsKorean bool
 }
 
 // An action looks at the trigger text[start:end].
@@ -30,6 +31,7 @@ func New(packs []Pack, rules []Rule) (*Detector, error) {
 		}
 	}
 	d := &Detector{types: map[Type]*TypeInfo{}, names: nameTree{spelled: map[string]*meanings{}}}
+	d.knowsKorean = slices.Contains(packs, Korea)
 	for hints, names := range vocabulary {
 		d.names.insert(names, nil, hints)
 	}
@@ -45,6 +47,9 @@ func New(packs []Pack, rules []Rule) (*Detector, error) {
 	}
 	d.on((*Scanner).atSeparator, ":", "=")
 	d.on((*Scanner).atClosingTag, "</")
+	d.on((*Scanner).atOption, " --", "env ")
+	d.on((*Scanner).atPair, `', '`, `", "`, `','`, `","`)
+	d.on((*Scanner).atValues, ") values")
 	d.on((*Scanner).atLineEnd, "\n")
 	d.on((*Scanner).atDisguise, disguiseTriggers()...)
 	d.on((*Scanner).atPlaceholder, placeholderTriggers...)

@@ -1,6 +1,7 @@
 package detectors
 
 import (
+	"bytes"
 	"cmp"
 	hexcode "encoding/hex"
 	"slices"
@@ -18,7 +19,9 @@ var folds = []struct {
 }{
 	{0x00A0, 0x00A0, " "}, {0x00AD, 0x00AD, ""}, {0x0660, 0x0669, "0123456789"}, {0x06F0, 0x06F9, "0123456789"},
 	{0x2002, 0x200A, " "}, {0x200B, 0x200F, ""}, {0x2010, 0x2013, "-"}, {0x202A, 0x202E, ""}, {0x202F, 0x202F, " "},
-	{0x2060, 0x2069, ""}, {0x2212, 0x2212, "-"}, {0x3000, 0x3000, " "}, {0xFEFF, 0xFEFF, ""},
+	{0x2060, 0x2069, ""}, {0x2212, 0x2212, "-"},
+	{0x2500, 0x2501, "-"}, {0x2502, 0x2503, "|"}, {0x2504, 0x254B, "-"}, // a table drawn with box characters
+	{0x3000, 0x3000, " "}, {0xFEFF, 0xFEFF, ""},
 	{0xFF01, 0xFF5E, "!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"},
 }
 
@@ -34,9 +37,11 @@ func disguiseTriggers() []string {
 	}
 	for _, f := range folds {
 		for r := f.first; r <= f.last; r++ {
-			if f.first == 0xFF01 { // two bytes tell these, which keeps the automaton's rows short
+			switch f.first {
+			case 0x2500, 0x2504: // only the bars between cells are worth a second scan
+			case 0xFF01: // two bytes tell these, which keeps the automaton's rows short
 				triggers = append(triggers, string(r)[:2])
-			} else {
+			default:
 				triggers = append(triggers, string(r))
 			}
 		}
@@ -129,9 +134,18 @@ func (s *Scanner) scanFolded(text []byte, window extent) {
 		last := s.original(span.End - 1)
 		_, size := foldAt(text[:window.end], last)
 		span.Start, span.End = s.original(span.Start), last+max(1, size)
-		s.add(span, byFormat)
+		if span.Info.Type != email || !endsUserinfo(text, span) {
+			s.add(span, byFormat)
+		}
 	}
 	clear(s.buffer)
+}
+
+// endsUserinfo recognises the @ of a URL, which looks like an address's once a %2F before it is decoded.
+func endsUserinfo(text []byte, span Span) bool {
+	at := bytes.IndexByte(text[span.Start:span.End], '@')
+	_, inURL := userinfoStart(text, span.Start+at)
+	return at >= 0 && inURL
 }
 
 // original returns where the byte at an offset of the folded text came from.

@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 )
 
+const email Type = "email"
+
 const (
 	maxLocalPart = 64
 	maxDomain    = 253
@@ -21,7 +23,7 @@ func findEmail(text []byte, at int) (start, end int, ok bool) {
 	}
 	start = at
 	for start > 0 && at-start < maxLocalPart {
-		if b := text[start-1]; is(b, base64URL|dot) || b == '+' || b == '\'' && isAt(text, start-2, upper) {
+		if b := text[start-1]; is(b, base64URL|dot) || b == '+' || b == '\'' && isApostrophe(text, start-1, end) {
 			start--
 		} else if r, size := utf8.DecodeLastRune(text[:start]); size == 2 && unicode.IsLetter(r) {
 			start -= size // Latin, Greek or Cyrillic; Hangul and Han touch an address without being part of it
@@ -34,8 +36,22 @@ func findEmail(text []byte, at int) (start, end int, ok bool) {
 	}
 	start = skip(text[:at], start, dot|dash|plusSlash)
 	_, inURL := userinfoStart(text, at)
-	isRemote := string(text[start:at]) == "git" || byteAt(text, end) == ':' && oneOf(byteAt(text, end+1), "/~")
+	isRemote := string(text[start:at]) == "git" || byteAt(text, end) == ':' && isRemotePath(text, end+1)
 	return start, end, start < at && !inURL && !isRemote
+}
+
+// stringPrefixes may touch an opening quote, in Python and SQL.
+var stringPrefixes = words(`b u r f rb br n e`)
+
+// isApostrophe tells o'neil@ from a quote around the address that ends at text[end].
+func isApostrophe(text []byte, at, end int) bool {
+	word := skipBack(text, at, letter, len("rb")+1)
+	return word < at && (byteAt(text, end) != '\'' || !stringPrefixes.has(text[word:at]))
+}
+
+// isRemotePath recognises what follows the colon for scp and git.
+func isRemotePath(text []byte, at int) bool {
+	return oneOf(byteAt(text, at), "/~") || hasAt(text, skipUpTo(text, at, anyBase64|dot, maxDomain)-len(".git"), ".git")
 }
 
 // readDomain returns the end of the last label that could be a top-level domain.

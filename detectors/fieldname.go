@@ -126,6 +126,9 @@ func (t *nameTree) suffix(name []byte) (f field, start int) {
 		if joinsName(b) && i < len(name)-1 && i > 0 && !joinsName(name[i-1]) {
 			continue
 		}
+		if b == ' ' && hangulAt(name, skipUpTo(name, i, blank, maxPadding)) { // forms pad a label: 성    명
+			continue
+		}
 		if n = t.child(n, b); n == nil {
 			break
 		}
@@ -153,7 +156,8 @@ func (t *nameTree) suffix(name []byte) (f field, start int) {
 func standsAlone(name []byte, i int) bool {
 	if joinsName(byteAt(name, i-1)) && name[i-1] != '\'' {
 		i--
-		if isAt(name, i-1, digit) && name[i] == ' ' {
+		// A label may follow a number, and an attribute its tag.
+		if name[i] == ' ' && (isAt(name, i-1, digit) || byteAt(name, skipBack(name, i, letter, maxPadding)-1) == '<') {
 			return true
 		}
 	}
@@ -189,7 +193,7 @@ func (t *nameTree) classify(name []byte) field {
 	if byteAt(name, len(name)-1) == ')' { // Phone (home)
 		name = name[:max(0, bytes.LastIndexByte(name, '('))]
 	}
-	f, start := t.lastWords(name)
+	f, start := t.lastWords(bytes.TrimSuffix(name, []byte("#")))
 	for range 2 {
 		if f.labels != nil || f.hints&suffixWord == 0 || f.hints&carrier != 0 {
 			break

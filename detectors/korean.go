@@ -54,7 +54,8 @@ func readKoreanName(text []byte, at int) int {
 	switch {
 	case end > usual && nameTails.hasAt(text, usual) && isKoreanName(text[at:usual]):
 		return usual
-	case end-at < 2*hangulSize || end-at > 4*hangulSize:
+	case end-at < 2*hangulSize || end-at > 4*hangulSize,
+		end-at == 2*hangulSize && !givenLasts.hasAt(text, at+hangulSize) && !givenFirsts.hasAt(text, at+hangulSize):
 		return 0
 	}
 	return end
@@ -82,6 +83,7 @@ var (
 	streetEnds   = newSyllables(`로길동리가`)
 	houseNumber  = mustShape(`(산 ?)?\d{1,5}(-\d{1,4})?(번지)?`)
 	sideStreet   = mustShape(`\d{1,4}(번|[가나다라]번?)?길 `)
+	blockAndFlat = mustShape(`, \d{3,4}-\d{3,4}`)
 	dwelling     = mustShape(`(지하 ?|제)?[0-9A-Z]{1,4}(-\d{1,4})?(동|호|층|단지)`)
 )
 
@@ -147,6 +149,9 @@ func koreanWordStart(text []byte, end int) int {
 
 // withDwelling takes in a building's name, block, floor and flat, and the district in brackets.
 func withDwelling(text []byte, end int) int {
+	if next := blockAndFlat.longest(text, end); next > 0 && endsValue(text, next) && !hangulAt(text, next) {
+		end = next
+	}
 	for at, names := end, 0; names <= 2; {
 		if byteAt(text, at) == ',' {
 			at++

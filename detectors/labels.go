@@ -1,7 +1,5 @@
 package detectors
 
-import "bytes"
-
 // In text, a label does the work of a field name: key: value, key=value,
 // 'key': 'value', <key>value</key>. Text has no records, so the labels nearby
 // stand in for a record's other fields.
@@ -38,11 +36,14 @@ func (s *Scanner) atSeparator(text []byte, at, after int) {
 	for stop := end - 3; end > max(0, stop) && (is(text[end-1], quote) || oneOf(text[end-1], `*]\`)); {
 		end--
 	}
+	if byteAt(text, end-1) == '#' {
+		end = skipBack(text, end-1, blank, 1)
+	}
 	if before := byteAt(text, end-1); !is(before, alnum|wide|dot) && before != ')' || is(before, digit) && is(next, digit) && text[at] == ':' {
 		return
 	}
 	f := s.detector.names.classify(text[:end])
-	if f.labels == nil && f.hints&^(opaque|suffixWord) == 0 {
+	if f.labels == nil && f.hints&^(opaque|suffixWord|wrapper) == 0 {
 		return
 	}
 	if next == '=' || next == '>' { // := and =>
@@ -82,6 +83,8 @@ func isInlineTag(name []byte) bool {
 	return false
 }
 
+var typeAnnotation = mustShape(`(&?str|[sS]tring|SecretStr) = `)
+
 // afterLabel reads the value at text[at], or each value of a list.
 func (s *Scanner) afterLabel(f field, text []byte, at int) {
 	opensRecord := at == len(text) || oneOf(text[at], "{[\r\n")
@@ -89,6 +92,10 @@ func (s *Scanner) afterLabel(f field, text []byte, at int) {
 	if f.labels == nil {
 		return
 	}
+	if isAt(text, at, lineBreak) && s.readItems(f, text, at) {
+		return
+	}
+	at = max(at, typeAnnotation.longest(text, at))
 	inList := byteAt(text, at) == '[' && isAt(text, at+1, quote) && !isAt(text, at-1, alnum)
 	if inList {
 		at++
@@ -106,6 +113,39 @@ func (s *Scanner) afterLabel(f field, text []byte, at int) {
 		if at = skipUpTo(text, value.end+2, space, maxPadding); !isAt(text, at, quote) {
 			return
 		}
+	}
+}
+
+// readItems reads the YAML list under a label, and reports whether there is one.
+// A list of secrets holds their names.
+func (s *Scanner) readItems(f field, text []byte, at int) (isList bool) {
+	for f.labels[0].info.Kind != Secret {
+		if at = skipUpTo(text, at, space, maxPadding); !hasAt(text, at, "- ") {
+			break
+		}
+		end := s.readOpen(f, text, skipUpTo(text, at+len("- "), quote, 1))
+		if at = skipUpTo(text, end, quote, 1); end == 0 || !isAt(text, at, lineBreak) {
+			break
+		}
+		isList = true
+	}
+	return isList
+}
+
+// atPair reads ("name", "value"), as in a tuple or a setter's call.
+func (s *Scanner) atPair(text []byte, at, after int) {
+	name := skipBack(text, at, base64URL|dot, maxNameLength)
+	if byteAt(text, name-2) != '(' || text[name-1] != text[at] {
+		return
+	}
+	f := s.lookUp(text[name:at]).field
+	if f.labels == nil {
+		return
+	}
+	// Code lists the names of fields in the same way.
+	if value, ok := quotedAt(text, after-1); ok && byteAt(text, value.end+1) == ')' && !only(text[value.start:value.end], lower|underscore) &&
+		(f.labels[0].info.Kind != Secret || !isVariable(text[value.start:value.end])) {
+		s.readDelimited(f, text, value)
 	}
 }
 
@@ -158,27 +198,29 @@ func quotedAt(text []byte, at int) (value extent, ok bool) {
 	return extent{}, false
 }
 
-func (s *Scanner) readOpen(f field, text []byte, at int) {
+// readOpen reads a value that has no delimiters, and returns its end if it is settled as a finding.
+func (s *Scanner) readOpen(f field, text []byte, at int) int {
 	for _, l := range f.labels {
 		if l.read == nil {
 			continue
 		}
-		if end := l.read(text, at); end > 0 && s.propose(l, f, extent{at, end}) {
-			return
+		if end := l.read(text, at); end > 0 && s.propose(l, f, text, extent{at, end}) {
+			return end
 		}
 	}
+	return 0
 }
 
 func (s *Scanner) readDelimited(f field, text []byte, value extent) {
 	for _, l := range f.labels {
-		if start, end := l.delimited(text, value.start, value.end); end > 0 && s.propose(l, f, extent{start, end}) {
+		if start, end := l.delimited(text, value.start, value.end); end > 0 && s.propose(l, f, text, extent{start, end}) {
 			return
 		}
 	}
 }
 
 // propose reports whether the value is settled as a finding.
-func (s *Scanner) propose(l *label, f field, value extent) bool {
+func (s *Scanner) propose(l *label, f field, text []byte, value extent) bool {
 	if f.qualifier&l.unless != 0 {
 		return false
 	}
@@ -187,10 +229,27 @@ func (s *Scanner) propose(l *label, f field, value extent) bool {
 	}
 	if l.fits == nil && (l.needs == 0 || f.qualifier&l.needs != 0) {
 		s.addLabelled(l, value.start, value.end)
+		s.readMore(l, text, value.end)
 		return true
 	}
 	s.doubts = append(s.doubts, doubt{value, l, f.qualifier, len(s.sightings)})
 	return false
+}
+
+var listSeparator = mustShape(`[,;] ?| (or|and|/) `)
+
+// readMore reads the values that are listed after the one ending at text[at].
+func (s *Scanner) readMore(l *label, text []byte, at int) {
+	for l.more != nil {
+		start := listSeparator.longest(text, at)
+		if start == 0 {
+			return
+		}
+		if at = l.more(text, start); at == 0 {
+			return
+		}
+		s.addLabelled(l, start, at)
+	}
 }
 
 func (s *Scanner) settleDoubts(text []byte) {
@@ -210,41 +269,4 @@ func (s *Scanner) settleDoubts(text []byte) {
 		}
 	}
 	s.doubts, s.sightings = s.doubts[:0], s.sightings[:0]
-}
-
-// atClosingTag reads the element that </name> closes.
-func (s *Scanner) atClosingTag(text []byte, at, nameStart int) {
-	nameEnd := nameStart
-	for nameEnd < nameStart+maxNameLength && (isAt(text, nameEnd, base64URL|dot|wide) || byteAt(text, nameEnd) == ':') {
-		nameEnd++
-	}
-	if byteAt(text, nameEnd) != '>' {
-		return
-	}
-	name, value := text[nameStart:nameEnd], extent{at, at}
-	if hasAt(text, at-len("]]>"), "]]>") {
-		value = extent{at - len("]]>"), at - len("]]>")}
-	}
-	for value.start > 0 && text[value.start-1] != '>' && text[value.start-1] != '<' {
-		value.start--
-	}
-	content := text[value.start:value.end]
-	if bytes.HasPrefix(content, []byte("![CDATA[")) {
-		value.start += len("![CDATA[")
-	} else if byteAt(text, value.start-1) != '>' {
-		return
-	}
-	if string(name) == "td" || string(name) == "th" || string(name) == "dt" {
-		// A cell labels the next one, but a row of headings does not.
-		if next := skipUpTo(text, nameEnd+1, space, maxPadding); hasAt(text, next, "<td>") || hasAt(text, next, "<dd>") {
-			s.afterLabel(s.detector.names.classify(content), text, skipMarkup(text, next))
-		}
-		return
-	}
-	f := s.lookUp(name).field
-	if only(content, space) {
-		s.sight(field{hints: f.hints &^ (namer | carrier)}, text, at, true)
-		return
-	}
-	s.readDelimited(s.sight(f, text, value.start, false), text, value)
 }

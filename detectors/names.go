@@ -11,42 +11,6 @@ const (
 	maxNameWords  = 6
 )
 
-var (
-	// particles are the lower-case words within a name.
-	particles = words(`de del della der den di da do dos das du la le van von bin binti al el ter ten y`)
-
-	// notInNames are words of organisations, things, forms and sentences.
-	notInNames = words(`inc llc ltd gmbh corp corporation co company plc ag sa group holdings bank airways airlines airport
-		hotel restaurant cafe store shop market university college school institute hospital clinic center centre
-		foundation association services service solutions systems technologies labs software consulting partners
-		team support sales admin administrator department dept office bot system api app test demo sample default
-		account plan project product server enterprise international global security billing marketing engineering
-		name names first last full given family surname user customer guest patient passenger member client owner
-		string str text varchar required optional null none nil unknown anonymous undefined true false redacted
-		the and of for to is was are in on at with from by this that your my our please enter not no yes hello hi
-		thanks thank what how can i we you it field value type email phone address date number id dob status
-		sir madam all everyone street avenue road drive`)
-
-	// givenNames are common enough to tell a person from a product when the record does not.
-	givenNames = words(`aaron abdul abigail adam adrian ahmed aisha alan albert alejandro alex alexander alexandra ali alice
-		alicia amanda amelia amir amit amy ana andrea andrew angela anita ann anna anne anthony antonio arjun arthur
-		ashley ava barbara ben benjamin beth betty bob brandon brenda brian bruce carl carlos carmen carol caroline
-		catherine charles chen cheryl chloe chris christina christine christopher claire claudia craig cynthia dan
-		daniel david deborah debra denise dennis diana diane diego dmitri donald donna dorothy douglas dylan edward
-		elena elizabeth ella emily emma eric erica erin ethan eva evelyn fatima felix fernando francisco frank gabriel
-		gary george gloria greg gregory hannah hans harold harry hassan heather helen henry hiroshi ian ibrahim
-		isabel isabella ivan jack jacob jacqueline james jamie jan jane janet jason javier jean jeff jeffrey jennifer
-		jenny jeremy jerry jesse jessica jim joan joe john jonathan jorge jose joseph joshua joyce juan judith judy
-		julia julie justin karen kate katherine kathleen kathryn keith kelly kenji kenneth kevin kim kimberly kyle
-		larry laura lauren lawrence leo liam linda lisa liu luca lucas lucy luis luke manuel marco marcus margaret
-		maria marie mario mark martha martin mary matt matthew megan mei melissa mia michael michelle miguel mike
-		mohamed mohammed monica muhammad nancy natalia natalie nathan nicholas nicole nina noah olga oliver olivia
-		omar oscar pablo pamela patricia patrick paul paula pedro peter philip pierre priya rachel rahul raj ravi
-		raymond rebecca ricardo richard robert roberto roger ronald rosa ruth ryan sam samantha samuel sandra sara
-		sarah scott sean sergei sharon shirley simon sofia sophia sophie stephanie stephen steve steven susan teresa
-		terry thomas tiffany tim timothy todd tom tony tyler victor vincent walter wei william yuki yusuf zachary zoe`)
-)
-
 // nameWordEnd returns the end of the word at text[at]: letters of any script,
 // with hyphens and apostrophes inside.
 func nameWordEnd(text []byte, at int) int {
@@ -110,7 +74,12 @@ func isFullName(value []byte) bool {
 
 func isCommonFullName(value []byte) bool {
 	first, rest, _ := bytes.Cut(value, []byte(" "))
-	return len(rest) > 0 && count(rest, blank) < 3 && is(value[0], upper) && givenNames.has(first) && isProperName(value)
+	return len(rest) > 0 && count(rest, blank) < 3 && is(value[0], upper) && (givenNames.has(first) || familyNames.has(rest)) && isProperName(value)
+}
+
+// isNamePart is for fields that hold nothing but a name, where Street and Bank are surnames.
+func isNamePart(value []byte) bool {
+	return isName(value) || is(value[0], upper) && loneSurnames.has(value)
 }
 
 // readName reads capitalised words, up to the next label.
@@ -165,6 +134,8 @@ func fitsPerson(name []byte, record hint) bool {
 		return true
 	case record&thingTrait != 0:
 		return record&(personNoun|emailTrait) != 0 && isCommonFullName(name)
+	case record&(surePersonNoun|ageTrait) != 0 && isProperName(name):
+		return true
 	case record&personNoun != 0:
 		return record&emailTrait != 0 || isFullName(name) || givenNames.has(name)
 	case record&emailTrait != 0:
@@ -175,45 +146,4 @@ func fitsPerson(name []byte, record hint) bool {
 	return isCommonFullName(name)
 }
 
-// nameAfter finds the name that follows its trigger, such as "Dr. ".
-func nameAfter(triggers ...string) format {
-	return format{triggers: triggers, find: func(text []byte, at int) (start, end int, ok bool) {
-		for _, trigger := range triggers {
-			if hasAt(text, at, trigger) {
-				start = at + len(trigger)
-			}
-		}
-		// "MS Word" and "10 ms. Then" hold no title; "Elm Dr. Springfield" is a street.
-		isTitle := start-at <= len("Prof. ")
-		if isTitle && (!is(text[at], upper) || !is(text[at+1], lower) || text[at] == 'D' && followsHouseNumber(text, at)) {
-			return 0, 0, false
-		}
-		end = readName(text, start)
-		return start, end, end > 0
-	}}
-}
-
-// findMailboxName finds the name in: Jane Doe <jane@example.com>.
-func findMailboxName(text []byte, at int) (start, end int, ok bool) {
-	if byteAt(text, skipUpTo(text, at+len(" <"), anyBase64|dot, maxLocalPart)) != '@' {
-		return 0, 0, false
-	}
-	end = skipBack(text, at, quote, 1)
-	start = end
-	for range 3 {
-		word := skipBack(text, start-min(1, end-start), letter|wide|dash|dot, maxPersonName)
-		if !isCapitalised(text[word:end]) && !hangulAt(text, word) || word == start || notInNames.has(text[word:nameWordEnd(text, word)]) {
-			break
-		}
-		if start = word; byteAt(text, start-1) != ' ' {
-			break
-		}
-	}
-	return start, end, start < end && isFullName(text[start:end])
-}
-
 const personName Type = "person_name"
-
-// ordinaryNames are also words that open a sentence, or months, so alone they repeat nobody.
-var ordinaryNames = words(`will mark bill grant hope long young white black brown green gray grey king love page price best
-	april june august rich chase cook hall west north south east case bank field day park little good small rose summer`)

@@ -9,29 +9,31 @@ func suffixed(list, suffix string) string {
 
 var coreRules = []rule{
 	{
-		info:    personal("email", High, "an email address"),
+		info:    personal(email, High, "an email address"),
 		about:   "Anywhere, also percent-encoded",
 		formats: []format{{triggers: []string{"@"}, find: findEmail}},
 		finds: []string{
 			"write to «a@example.com».", "<«first.last+tag@mail.example.co.uk»>", "«Adela.Rodrígez@example.com»", "'«O'Brien@example.ie»'",
 			"https://example.com/?to=«ada%40example.com»&x=1", `one\n«ada@example.com»`, "mailto:«ada@example.com»",
+			"«o'neil@example.com»", "'«o'neil@example.com»'", "'«neil@example.com»'", "b'«neil@example.com»'",
 		},
 		ignores: []string{"logo@2x.png", "react@18.2.0", "git@github.com:org/repo.git", "@example.com", "actions/checkout@v4", "ssh://deploy@host.example.com/x", "a@b"},
 	},
 	{
 		info:  personal("phone", High, "a phone number"),
-		about: "With a country code, or grouped as in North America, Britain, France, Japan or Brazil; any 7 to 15 digits by field name or label",
+		about: "With a country code, or grouped as in North America, Britain, France, Australia, Japan or Brazil; any 7 to 15 digits by field name or label",
 		formats: []format{
 			{triggers: []string{"+0", "(+0"}, find: from(readInternationalPhone)},
 			findNationalPhone(`(1-|001-)?\d{3}-\d{3}-\d{4}|(1\.)?\d{3}\.\d{3}\.\d{4}|(1 ?)?\(\d{3}\)[ -]?\d{3}[ .-]\d{4}|[2-9]\d\d \d{3}-\d{4}`),
-			findNationalPhone(`02\d \d{4} \d{4}|0[17]\d{3} \d{6}|0[1-9]( \d\d){4}|0[1-9](\.\d\d){4}|0[3789]0?-\d{4}-\d{4}|\(0?\d\d\) \d{4,5}[ -]\d{4}`),
+			findNationalPhone(`02\d \d{4} \d{4}|0[17]\d{3} \d{6}|04\d\d \d{3} \d{3}|0[1-9]( \d\d){4}|0[1-9](\.\d\d){4}|0[3789]0?-\d{4}-\d{4}|\(0?\d\d\) \d{4,5}[ -]\d{4}`),
 		},
 		labels: []label{
 			{
-				fields: "phone telephone tel mobile cell cellphone mobilephone fax msisdn whatsapp contactnumber callerid e164 telefon telefono sms",
-				cues:   "phone, telephone, tel, mobile, cell, cellphone, fax, whatsapp", read: readPhone,
+				fields: "phone telephone tel mobile cell cellphone mobilephone fax msisdn whatsapp contactnumber callerid e164 nationalnumber waid telefon telefono teléfono téléphone telefone celular sms",
+				cues:   "phone, telephone, tel, mobile, cell, cellphone, fax, whatsapp, text me, text her, text him, call me, call her, call him, 手机, 电话, 電話, 携帯",
+				read:   readPhone, more: readGroupedPhone,
 			},
-			{fields: "contact", cues: "call, dial, reach, reached, text me, contact, my number", read: readGroupedPhone},
+			{fields: "contact ^ph phno phnum ^hp hpno mob", cues: "call, dial, reach, reached, contact, my number, sms", read: readGroupedPhone},
 		},
 		finds: []string{
 			"«+1-949-369-6532»", "«+44 20 7946 0958» or", "«+4915123456789»", "«(415) 555-0132»", "«363-928-7083x204»", "«415.555.0132»", "«020 7946 0958»",
@@ -52,6 +54,7 @@ var coreRules = []rule{
 		}},
 		labels: []label{
 			{fields: "cardnumber cardno cardnum ccnumber ccnum creditcard debitcard primaryaccountnumber 카드번호", read: shaped(`\d{12,19}|` + groupedCard)},
+			{cues: "card number, card no, 카드번호, 카드 번호", read: shaped(`\d{15,16}|\d{4}( \d{4}){3}|\d{4}(-\d{4}){3}`)},
 			{fields: "card pan cc cardid 카드", cues: "card, visa, mastercard, amex, maestro, 카드", loose: true, read: readCard},
 		},
 		finds: []string{
@@ -67,23 +70,29 @@ var coreRules = []rule{
 	ibanRule,
 	{
 		info:  personal("person_name", Medium, "a person's name"),
-		about: "By field name or label; a plain `name` only in a person's record; after a title or \"my name is\"; before an address in angle brackets",
+		about: "By field name or label; a plain `name` only in a person's record; in prose, after a title, a greeting or a role, or just before an age or a contact detail",
 		formats: []format{
 			nameAfter("mr. ", "mrs. ", "ms. ", "dr. ", "prof. ", "mr ", "mrs ", "my name is "),
+			{triggers: []string{"dear "}, find: findNameIf(isFullName)},
+			{triggers: append(affixed("", "patient passenger applicant customer employee guest contact", " "), "ship to "), find: findNameIf(isCommonFullName)},
 			{triggers: []string{" <"}, find: findMailboxName},
+			{triggers: []string{" (dob", ", dob", ", age 0", ", aged 0"}, find: findNameBeforeAge},
+			{triggers: []string{"\nfn:", "\nn:"}, find: findCardName},
 		},
 		labels: []label{
 			{
 				fields: `firstname lastname givenname familyname middlename surname forename maidenname fname lname realname preferredname
-					nameoncard vorname nachname prenom apellido ` + suffixed(surePeople, "name"),
-				read: readNameIf(isName), whole: isName,
+					nameoncard namelastfirst custnm empnm vorname nachname prenom apellido ` + suffixed(surePeople, "name"),
+				read: readNameIf(isName), whole: isNamePart,
 			},
+			{fields: "^first ^last", needs: emailTrait | personTrait, read: readNameIf(isProperName), whole: isProperName},
+			{fields: "nickname ^sn", needs: personTrait, read: readNameIf(isProperName), whole: isProperName},
 			{fields: "^first ^last ^given ^family ^middle", needs: nameNoun, read: readNameIf(isName), whole: isName},
 			{fields: suffixed(likelyPeople, "name"), read: readNameIf(isFullName), whole: isFullName},
 			{fields: "fullname legalname", unless: thingNoun, read: readNameIf(isProperName), whole: isProperName},
 			{fields: surePeople, read: readNameIf(isFullName), whole: isFullName},
 			{fields: likelyPeople, read: readNameIf(isCommonFullName), whole: isCommonFullName},
-			{fields: "^name displayname ^display", fits: fitsPerson, read: readNameIf(isName), whole: isName},
+			{fields: "^name ^nombre ^nom displayname ^display", fits: fitsPerson, read: readNameIf(isName), whole: isName},
 		},
 		finds: []string{
 			`{"first_name":"«Mia»","LAST-NAME":"«Li»"}`, `{"name":"«Tariq Haddad»","gender":"male"}`, `{"passengers":[{"name":"«Zuri Okafor»"}]}`,
@@ -99,16 +108,19 @@ var coreRules = []rule{
 	},
 	{
 		info:  personal("street_address", Medium, "a street address"),
-		about: "By field name or label; in prose, a house number and an English street. A city, state or postcode in a field of its own stays",
+		about: "By field name or label; in prose, a house number and an English, French or German street. A city, state or postcode in a field of its own stays",
 		formats: []format{
-			{triggers: []string{"0 ", "00 ", "000 ", "0000 ", "00000 ", "000a ", "000b ", "00a ", "00b "}, find: from(readStreet)},
+			{triggers: []string{"0 ", "00 ", "000 ", "0000 ", "00000 ", "000a ", "000b ", "00a ", "00b "}, find: findStreet},
+			{triggers: []string{"ße 0"}, find: findGermanStreet},
 			{shape: `(P\.O\.|PO) Box \d{1,6}`},
 		},
 		labels: []label{
-			{fields: "street streetaddress streetname addressline address1 address2 address3 addr1 addr2 strasse", read: readAddress, whole: isAddressLine},
+			{fields: "street streetaddress streetname addressline address1 address2 address3 addr1 addr2 addrdetail addressdetail detailaddress strasse", read: readAddress, whole: isAddressLine},
 			{fields: "^line", needs: addressNoun, read: readAddress, whole: isAddressLine},
 			{fields: "line1 line2", needs: addressNoun | addressTrait, read: readAddress, whole: isAddressLine},
-			{fields: "address addresses addr residence", read: readAddress, whole: isAddress},
+			{fields: "housenumber housenumberorname streetnumber", read: readHouseNumber},
+			{fields: "^number ^apartment ^apt ^flat ^unit", needs: addressNoun, read: readHouseNumber},
+			{fields: "address addresses addr residence shipto billto deliverto direccion dirección adresse anschrift endereco indirizzo", read: readAddress, whole: isAddress},
 			{cues: "address, lives at, live at, living at, resides at, ship to, deliver to, located at", read: readAnnouncedStreet},
 		},
 		finds: []string{
@@ -126,9 +138,10 @@ var coreRules = []rule{
 		about: "By field name or label, or after \"born\"",
 		labels: []label{
 			{
-				fields: "dob dateofbirth birthdate birthday birthdt bornon born birth geburtsdatum fechadenacimiento datedenaissance",
+				fields: "dob dateofbirth birthdate birthday birthdt bday bornon born birth geburtsdatum fechadenacimiento datedenaissance",
 				cues:   "born, dob, d.o.b, date of birth, birth date, birthdate, birthday", read: readDate,
 			},
+			{fields: "dob dateofbirth birthdate birthday birthyear yearofbirth", whole: isBareDate},
 			{fields: "^day ^month ^year", needs: birthNoun, read: shaped(`\d{1,4}`)},
 		},
 		finds: []string{

@@ -13,7 +13,9 @@ var nationalRules = []rule{
 		formats: []format{{shape: `\d{3}-\d\d-\d{4}`, valid: validSSN, doubtful: true}},
 		labels: []label{
 			{fields: "ssn socialsecurity", cues: "ssn, social security, ss#", read: shaped(`\d{3}[ .-]?\d\d[ .-]?\d{4}`)},
-			{cues: "ssn, social security, my social", loose: true, read: shaped(`\d{3}[ -]\d\d[ -]\d{4}`)},
+			{cues: "ssn, social security, my social, his social, her social", loose: true, read: readSpokenSSN},
+			// A JSON number loses its leading zero.
+			{fields: "ssn socialsecurity", whole: func(v []byte) bool { return len(v) == 8 && only(v, digit) && !hasAt(v, 0, "19") && !hasAt(v, 0, "20") }},
 		},
 		finds:   []string{"«441-75-9940»", "SSN «441759940»", `{"ssn":«441759940»}`, `{"system":"http://hl7.org/fhir/sid/us-ssn","value":"«999-81-5679»"}`, "«441‑75‑9940»"},
 		ignores: []string{"000-12-3456", "666-12-3456", "441759940", "441-75-9940-12", "order 441-75-9940", `{"ssn":"***-**-9940"}`},
@@ -32,7 +34,9 @@ var nationalRules = []rule{
 		about: "By field name or label",
 		labels: []label{{
 			fields: "driverlicense driverslicense driverlicence driverslicence drivinglicence drivinglicense dlnumber dlno",
-			cues:   "driver license, driver's license, drivers license, driver’s license, driver licence, driver's licence, driving licence, driving license", read: readIdentifier,
+			cues:   "driver license, driver's license, drivers license, driver’s license, driver licence, driver's licence, driving licence, driving license, dl#, dl #", read: readIdentifier,
+		}, {
+			fields: "licensenumber licencenumber licenseno licenceno", needs: personNoun | personTrait, read: readIdentifier,
 		}},
 		finds:   []string{"Driver license «D9487336» belongs", `{"drivers_license_number":"«S530-4609-1234»"}`, `{"system":"urn:oid:2.16.840.1.113883.4.3.25","value":"«S99990274»"}`},
 		ignores: []string{"driver's license expires 2027-01-01", `{"license":"Apache-2.0"}`},
@@ -51,7 +55,7 @@ var nationalRules = []rule{
 		info:    personal("uk_nino", High, "a UK National Insurance number"),
 		about:   "Two letters, six digits and a letter, by field name or label; unlabelled when grouped in pairs",
 		formats: []format{{shape: `[A-CEGHJ-PR-TW-Z]{2}( \d\d){3} [A-D]`, valid: validNINO}},
-		labels:  []label{{fields: "nino nationalinsurance ninumber", cues: "nino, national insurance, ni number", loose: true, read: shaped(`[A-Za-z]{2}( ?\d\d){3} ?[A-Da-d]`)}},
+		labels:  []label{{fields: "nino nationalinsurance ninumber ^ni", cues: "nino, national insurance, ni number", loose: true, read: shaped(`[A-Za-z]{2}( ?\d\d){3} ?[A-Da-d]`)}},
 		finds:   []string{"«AB 12 34 56 C»", "National Insurance number is «AB123456C»"},
 		ignores: []string{"GB 12 34 56 C", "AB123456C"},
 	},
@@ -121,6 +125,12 @@ var passportRule = rule{
 		"<tr><td>Passport</td><td>«488839667»</td></tr>", "**Passport:** «488839667»", `got {\"passport\": \"«488839667»\"} back`,
 	},
 	ignores: []string{"X1234567", "passport expires 2030-01-01", `{"passport_country":"GBR"}`, "passport application 20240117", `{"passport":"required"}`, "passport-oauth2"},
+}
+
+var readGroupedSSN, readAssertedSSN = shaped(`\d{3}[ -]\d\d[ -]\d{4}`), afterIs(shaped(`\d{9}`))
+
+func readSpokenSSN(text []byte, at int) int {
+	return max(readGroupedSSN(text, at), readAssertedSSN(text, at))
 }
 
 func validSSN(ssn []byte) bool {

@@ -5,12 +5,15 @@ var readExpiry = shaped(`[01]?\d ?[/-] ?(20)?\d\d|20\d\d-[01]\d(-[0-3]\d)?|[01]\
 var financeRules = []rule{
 	ibanRule,
 	{
-		info:  personal("bank_account", High, "a bank account number"),
-		about: "Six to twenty digits, by field name or label",
+		info:    personal("bank_account", High, "a bank account number"),
+		about:   "Six to twenty digits, by field name or label; a plain `account` only beside a routing number or words of payment",
+		formats: []format{{triggers: []string{"account 0"}, find: findPaidAccount}},
 		labels: []label{{
-			fields: "accountnumber accountno accountnum acctnumber acctno acctnum acct bankaccount bban clabe kontonummer",
+			fields: "accountnumber accountno accountnum acctnumber acctno acctnum acct acntno bankaccount bban clabe kontonummer",
 			cues:   "account number, account no, account #, acct, a/c, bank account, checking account, savings account",
-			read:   shaped(`[A-Z]{0,4}\d{1,20}([ -]\d{2,10}){0,4}`, digits(6, 20), func(n []byte) bool { return !isDate(n) }), vague: true,
+			read:   readAccount, vague: true,
+		}, {
+			fields: "^account", needs: bankTrait, read: readAccount, vague: true,
 		}},
 		finds:   []string{`{"account_number":"«000123456789»"}`, "checking account «4402-118834»", "Acct # «31926819»"},
 		ignores: []string{`{"account_id":"123456789012"}`, "account number ending 6789", `{"account_number":"****6789"}`},
@@ -42,7 +45,7 @@ var financeRules = []rule{
 		labels: []label{
 			{fields: "expmonth expyear expirymonth expiryyear expirationmonth expirationyear", read: shaped(`\d{1,4}`)},
 			{fields: "exp expiry expires expiration expdate expirydate expirationdate validthru 유효기간", needs: cardNoun | cardTrait, read: readExpiry},
-			{cues: "exp, expiry, expires, expiration, valid thru", read: readSpokenExpiry},
+			{cues: "exp, expiry, expires, expiration, valid thru, 유효기간", read: readSpokenExpiry},
 		},
 		finds:   []string{`{"card":{"exp_month":«8»,"exp_year":«2030»}}`, `{"last4":"4242","expiry":"«08/30»"}`, "exp «08/30»"},
 		ignores: []string{`{"expiration_date":"03/31/2029"}`, `{"exp":1772000000}`, "the offer expires 12/25/2026", "expires 10/15"},
@@ -57,6 +60,19 @@ var financeRules = []rule{
 		finds:   []string{"tax ID: «43-9852897»", "Tax number «41-8796514» appears", `{"vat_number":"«DE123456789»"}`},
 		ignores: []string{"43-9852897", `{"tax_amount":"40.80"}`, `{"tax_id":"txi_1Pgc74B7WZ01zgkW"}`, "ein 12345"},
 	},
+}
+
+var (
+	readAccount  = shaped(`[A-Z]{0,4}\d{1,20}([ -]\d{2,10}){0,4}`, digits(6, 20), func(n []byte) bool { return !isDate(n) })
+	paymentWords = newPartSet([]string{"wire ", "routing", "deposit", "sort code", "remit", "bank"})
+)
+
+// findPaidAccount needs words of payment nearby, since clouds and shops number their accounts too.
+func findPaidAccount(text []byte, at int) (start, end int, ok bool) {
+	const reach = 32
+	start = at + len("account ")
+	end = readAccount(text, start)
+	return start, end, end > 0 && paymentWords.within(text[max(0, at-reach):min(len(text), end+reach)])
 }
 
 func validRouting(number []byte) bool {

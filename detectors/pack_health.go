@@ -5,6 +5,8 @@ const (
 	mbiShape   = `[1-9][AC-HJKMNP-RT-Y][0-9AC-HJKMNP-RT-Y]\d-?[AC-HJKMNP-RT-Y][0-9AC-HJKMNP-RT-Y]\d-?[AC-HJKMNP-RT-Y]{2}\d\d`
 )
 
+var readSpokenICD10 = shaped(`[A-Z]\d\d(\.[0-9A-Z]{1,4})?`)
+
 var healthRules = []rule{
 	{
 		info:  personal("npi", High, "a National Provider Identifier"),
@@ -20,8 +22,8 @@ var healthRules = []rule{
 		info:  guessable(personal("diagnosis_code", High, "a diagnosis code")),
 		about: "ICD-10 codes, by field name, label or coding system",
 		labels: []label{
-			{fields: "icd icd10 icd10cm icd10code icdcode diagnosis diagnoses diagnosiscode dx dxcode 상병코드 진단코드 질병코드", read: shaped(icd10Shape)},
-			{cues: "icd, icd10, diagnosis, diagnosed, dx, 상병, 진단, 질병분류", loose: true, read: shaped(`[A-Z]\d\d(\.[0-9A-Z]{1,4})?`)},
+			{fields: "icd icd10 icd10cm icd10code icdcode diagnosis diagnoses diagnosiscode dx dxcode 상병코드 진단코드 질병코드", read: shaped(icd10Shape), more: readSpokenICD10},
+			{cues: "icd, icd10, diagnosis, diagnosed, dx, 상병, 진단, 질병분류", loose: true, read: readSpokenICD10, more: readSpokenICD10},
 		},
 		finds:   []string{`{"icd10":"«E11.9»"}`, "diagnosed with asthma («J45.909»)", "ICD-10: «U07.1»", `{"system":"http://hl7.org/fhir/sid/icd-10-cm","code":"«F32A»"}`},
 		ignores: []string{"gate E11", `{"code":"E11.9"}`, `{"system":"http://snomed.info/sct","code":"44054006"}`},
@@ -74,6 +76,10 @@ var healthRules = []rule{
 			cues:   "insurance id, insurance number, insurance member id, policy number, medicaid, 보험증, 증권번호", read: readIdentifier, vague: true,
 		}, {
 			fields: "memberid subscriberid", read: shaped(`[A-Z]{1,4}-?\d{6,14}`),
+		}, {
+			fields: "memberid membernumber subscriberid", needs: insuranceNoun, read: readIdentifier,
+		}, {
+			cues: "건강보험", read: shaped(`\d-\d{10}|\d{11}`),
 		}},
 		finds:   []string{`{"policy_number":"«HX-20391842»"}`, "Member ID: «XYZ123456789»", "건강보험증번호: «1-2938475610»"},
 		ignores: []string{`{"member_id":48213}`, `{"policy_id":"p-20391842"}`},

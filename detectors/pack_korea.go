@@ -1,12 +1,16 @@
 package detectors
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// koreanRoles are followed by the name of whoever has the role.
 	koreanRoles = `예금주 환자 신청인 신청자 담당자 담당 대표자 대표 대표이사 계약자 피보험자 수익자 보호자 근로자 임대인 임차인 소유자 가입자 작성자
 		수취인 수령인 받는사람 보낸사람 받는분 원고 피고 피고인 채무자 채권자 진술인 신고인 고소인 피해자 대리인 민원인 매도인 매수인 보증인 세대주 배우자
-		승객 탑승객 예약자 주문자 지원자 학생 주무관 사무관 상담원 약사 의사 담당의 주치의 변호사 교수 본인 고객 서명`
+		승객 탑승객 예약자 주문자 지원자 학생 주무관 사무관 상담원 약사 의사 담당의 주치의 변호사 교수 본인 고객 서명
+		전문의 간호사 판사 당직 수검자 참석자 면접관 강사`
 	koreanTitles = `님 씨 고객님 과장 차장 부장 팀장 대리 주임 사원 이사 대표 실장 교수 선생 주무관 사무관 변호사 책임 선임 매니저 귀하`
 
 	residentShape = `\d{6} ?-? ?[0-49](\d{6}|\*{6})|\d{6}-\*{7}`
@@ -74,7 +78,7 @@ var koreaRules = []rule{
 		info:  personal("bank_account", High, "a bank account number"),
 		about: "Ten to sixteen digits after a Korean label or a bank's name",
 		labels: []label{{
-			fields: "계좌 통장", cues: "계좌, 통장, 은행, 뱅크, 농협, 신한, 국민, 우리, 하나, 기업, 우체국, 새마을, 수협, 신협, 입금", read: readKoreanAccount, vague: true,
+			fields: "계좌 통장", cues: "계좌, 통장, 은행, 뱅크, 농협, 신한, 국민, 우리, 하나, 기업, 우체국, 새마을, 수협, 신협, 제일, 씨티, 입금", read: readKoreanAccount, vague: true,
 		}},
 		finds:   []string{"농협 «351-0042-7781-93»", "계좌번호는«1002849203117»입니다", "우리은행 «1002-743-998120» (예금주)"},
 		ignores: []string{"351-0042-7781-93", "입금 2026-05-31", "은행 1588-9999"},
@@ -96,13 +100,15 @@ var koreaRules = []rule{
 	},
 	{
 		info:  personal("person_name", Medium, "a person's name"),
-		about: "Korean labels; three syllables spelled like a name, next to a role or a title",
+		about: "Korean labels; three syllables spelled like a name, next to a role, a title or an identifier",
 		formats: []format{
-			{triggers: affixed("", koreanRoles+" 성명 이름은", " "), find: findNameAfterRole},
-			{triggers: append(affixed(" ", koreanTitles, ""), "님", "씨"), find: findNameBeforeTitle},
+			{triggers: affixed("", koreanRoles+" 성명 이름은 팀", " "), find: findNameAfterRole},
+			{triggers: append(affixed(" ", koreanTitles, ""), "님", "씨", "(인)", " (인)", "(서명", " (서명"), find: findNameBeforeTitle},
 		},
 		labels: []label{
-			{fields: "성명 성함 고객명 환자명 회원명 예금주명 대표자명 승객명 영문명 실명", read: readNameIf(isName), whole: isName},
+			{fields: "성명 성함 고객명 환자명 회원명 예금주명 대표자명 승객명 영문명 실명 " + suffixed(koreanRoles, "명"), read: readNameIf(isName), whole: isName},
+			// Most words for people end in 자 or 인; the value must then be spelled like a name.
+			{fields: "자 인 자명 인명", read: readNameIf(isKoreanName), whole: isKoreanName},
 			{fields: "^이름", unless: thingNoun, read: readNameIf(isName), whole: func(v []byte) bool { return readNameIf(isName)(v, 0) == len(v) }},
 			{fields: koreanRoles + " 이름 수신 발신", read: readNameIf(isFullName), whole: isFullName},
 		},
@@ -112,8 +118,8 @@ var koreaRules = []rule{
 	{
 		info:    personal("street_address", Medium, "a street address"),
 		about:   "Korean road and lot addresses, with their district",
-		formats: []format{{triggers: append(affixed("", "로 길 동 리 가", " 0"), "로0", "길0"), find: findKoreanAddress}},
-		labels:  []label{{fields: "주소 주소지 거주지 소재지 배송지", whole: isKoreanAddress}},
+		formats: []format{{triggers: append(affixed("", "로 길 동 리 가", " 0"), "로0", "길0", "리 산", "동 산"), find: findKoreanAddress}},
+		labels:  []label{{fields: "주소 주소지 거주지 소재지 배송지", whole: isKoreanAddress}, {fields: "상세주소", whole: isAddressLine}},
 		finds: []string{
 			"주소는 «서울 마포구 월드컵로 212, 304호»입니다", "«경기도 성남시 분당구 정자일로 95번길 12»", "«전주시 완산구 효자동3가 1525, 효자아이파크 109동 706호»",
 			"«서울특별시 노원구 동일로 1234, 5동 902호 (상계동, 한신아파트)»", `{"배송지":"«테헤란로 521»"}`,
@@ -121,9 +127,12 @@ var koreaRules = []rule{
 		ignores: []string{"추가로 3개", "서울시 강남구", "반드시 순서대로 3번"},
 	},
 	{
-		info:    personal("birth_date", Medium, "a date of birth"),
-		about:   "Korean labels; a date before 생",
-		formats: []format{{triggers: []string{"생"}, find: findDateBeforeBorn}},
+		info:  personal("birth_date", Medium, "a date of birth"),
+		about: "Korean labels; a date before 생, or in brackets after the sex",
+		formats: []format{
+			{triggers: []string{"생"}, find: findDateBeforeBorn},
+			{triggers: slices.Concat(affixed("(", "남 여 m f", "/"), affixed("(", "남 여 m f", " /"), affixed("(", "남 여", ",")), find: findDateAfterSex},
+		},
 		labels:  []label{{fields: "생년월일 생일 출생일", cues: "생년월일, 생일, 출생", read: readDate}},
 		finds:   []string{"생년월일은 «1992년 7월 14일»입니다", "(«1958.06.30»생)", "생년월일 «1972. 4. 8»."},
 		ignores: []string{"2026년 3월 18일 발생"},
@@ -185,4 +194,12 @@ func findDateBeforeBorn(text []byte, at int) (start, end int, ok bool) {
 		}
 	}
 	return 0, 0, false
+}
+
+// findDateAfterSex finds the date in "(여 / 1996-12-05)".
+func findDateAfterSex(text []byte, at int) (start, end int, ok bool) {
+	start = skipUpTo(text, skipUpTo(text, at+1, letter|wide, hangulSize), blank, 1)
+	start = skipUpTo(text, start+1, blank, 1)
+	end = readDate(text, start)
+	return start, end, end > 0
 }

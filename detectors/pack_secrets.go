@@ -54,14 +54,18 @@ var secretRules = []rule{
 		},
 	},
 	{
-		info:    secret("password", "a password"),
-		about:   "By field name or label; in a sentence when it has a digit or symbol; in a URL or connection string",
-		formats: []format{{triggers: []string{"@"}, find: findURLPassword}},
+		info:  secret("password", "a password"),
+		about: "By field name or label; in a sentence when it has a digit or symbol; in a URL, a connection string or a command's options",
+		formats: []format{
+			{triggers: []string{"@"}, find: findURLPassword},
+			{triggers: []string{" -u ", " --user "}, find: findCurlPassword},
+			{triggers: []string{" -p"}, find: findMySQLPassword},
+		},
 		labels: []label{
-			{fields: "*password *passwd passphrase passcode pwd passwort contraseña 비밀번호 패스워드 비번 ^암호", read: readPassword, whole: isPassword},
+			{fields: "*password *passwd passwordhash passworddigest passphrase passcode pwd passwort contraseña 비밀번호 패스워드 비번 ^암호", read: readPassword, whole: isPassword},
 			{fields: "pass pw", read: readSpokenPassword, whole: func(v []byte) bool { return readSpokenPassword(v, 0) == len(v) }},
 			{fields: "pass pw", needs: shouted, read: readPassword, whole: isPassword},
-			{cues: "password, passphrase, 비밀번호, 패스워드, 비번", read: readSpokenPassword},
+			{cues: "password, passphrase, requirepass, masterauth, identified by, 비밀번호, 패스워드, 비번", read: readSpokenPassword},
 		},
 		finds: []string{
 			`{"password":"«hunter2»"}`, `{"newPassword":"«correct horse battery staple»"}`, "db_password=«x7Kq92mZ»", "PGPASSWORD=«swordfish» psql",

@@ -11,6 +11,9 @@ var travelRules = []rule{
 				fields: "pnr pnrcode pnrlocator recordlocator bookingreference bookingref bookingcode bookingnumber reservationcode reservationnumber confirmationcode confirmationnumber",
 				read:   shaped(bookingShape, func(code []byte) bool { return !isAbsent(code) && !stockWords.has(code) }),
 			},
+			// In small letters, or under a word that could also announce a status, only a mix of letters and digits is a code.
+			{fields: "pnr recordlocator bookingreference", read: shaped(`[a-z0-9]{6}`, digits(1, 5))},
+			{fields: "^confirmation", read: shaped(`[A-Z0-9]{6,12}`, digits(1, 5))},
 			{
 				cues: "pnr, record locator, booking reference, booking ref, booking code, booking number, reservation code, reservation number, confirmation code, confirmation number",
 				read: shaped(bookingShape, func(code []byte) bool { return len(code) == 6 || count(code, digit) > 0 }),

@@ -18,7 +18,10 @@ func readPhoneDigits(text []byte, at int) (end, total int) {
 	if byteAt(text, i) == '+' {
 		i++
 	}
-	for spaced, punctuated := false, false; ; {
+	if hasAt(text, i, "00") && isAt(text, i+2, digit) && text[i+2] != '0' { // stands for the plus
+		i += len("00")
+	}
+	for spaced, punctuated, slashed := false, false, false; ; {
 		if byteAt(text, i) == '(' && byteAt(text, skipUpTo(text, i+1, digit, 5)) == ')' {
 			i++
 		}
@@ -40,6 +43,10 @@ func readPhoneDigits(text []byte, at int) (end, total int) {
 		if spaced = separator == ' '; spaced || is(separator, dash|dot) {
 			punctuated = !spaced
 			i++
+		}
+		// German style sets the area code off with a slash.
+		if byteAt(text, i) == '/' && !slashed && 3 <= total && total <= 6 && oneOf(text[at], "0+") {
+			i, slashed = skipUpTo(text, i+1, blank, 1), true
 		}
 	}
 	return end, total

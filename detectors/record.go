@@ -7,17 +7,25 @@ const maxMembers = 40
 
 // readField applies the field's name to its whole value.
 func (s *Scanner) readField(f field, text []byte) {
-	up := 0
 	if f.hints&carrier != 0 {
-		f, up = s.carried(f, text)
+		if carried, up := s.carried(text); s.readFieldAt(carried, up, text) {
+			return
+		}
 	}
+	s.readFieldAt(f, 0, text)
+}
+
+// readFieldAt reports whether the value is what f, the meaning of field up, announces.
+func (s *Scanner) readFieldAt(f field, up int, text []byte) bool {
 	for _, l := range f.labels {
 		start, end := l.delimited(text, 0, len(text))
 		if end > 0 && (!l.asks() || l.allows(text[start:end], f.qualifier|s.recordHints(l, up))) {
 			s.addLabelled(l, start, end)
-			return
+			s.readMore(l, text, end)
+			return true
 		}
 	}
+	return false
 }
 
 // delimited reads the value that fills text[start:end], or at least opens it.
@@ -43,9 +51,15 @@ func (l *label) allows(value []byte, record hint) bool {
 
 // recordHints gathers what the label needs to know of the record holding field up.
 func (s *Scanner) recordHints(l *label, up int) hint {
-	hints := s.lookUp(s.place.Name(up+1)).field.hints & nouns
-	if l.fits == nil && (l.needs&traits == 0 || hints&l.needs != 0) {
+	hints := s.lookUp(s.place.Name(up + 1)).field.hints
+	if hints&wrapper != 0 {
+		hints = s.lookUp(s.place.Name(up + 2)).field.hints
+	}
+	if hints &= nouns; l.fits == nil && (l.needs&traits == 0 || hints&l.needs != 0) {
 		return hints
+	}
+	if up > 0 {
+		hints |= s.siblingTraits(0)
 	}
 	return hints | s.siblingTraits(up)
 }
@@ -53,18 +67,24 @@ func (s *Scanner) recordHints(l *label, up int) hint {
 func (s *Scanner) siblingTraits(up int) hint {
 	var hints hint
 	for i := range maxMembers {
-		name, _, ok := s.place.Member(up, i)
+		name, text, ok := s.place.Member(up, i)
 		if !ok {
 			break
 		}
-		hints |= s.lookUp(name).field.hints
+		own := s.lookUp(name).field.hints
+		switch hints |= own; {
+		case own&addressNoun != 0 && bytes.IndexByte(text, '@') > 0:
+			hints |= emailTrait
+		case string(name) == "reference" && (hasAt(text, 0, "patient/") || hasAt(text, 0, "practitioner/")): // FHIR
+			hints |= personTrait
+		}
 	}
 	return hints & traits
 }
 
 // carried finds the meaning of a field such as "value": in the member that
 // names it, or else in the field above. up tells which level it came from.
-func (s *Scanner) carried(own field, text []byte) (f field, up int) {
+func (s *Scanner) carried(text []byte) (f field, up int) {
 	isValue := hasAt(s.place.Name(0), 0, "val")
 	for i := range maxMembers {
 		name, named, ok := s.place.Member(0, i)
@@ -85,7 +105,7 @@ func (s *Scanner) carried(own field, text []byte) (f field, up int) {
 	if f = s.lookUp(s.place.Name(1)).field; f.carries(isValue) {
 		return f, 1
 	}
-	return own, 0
+	return field{}, 0
 }
 
 // carries keeps {"password": {"code": "too_short"}} from being a password.
@@ -124,6 +144,9 @@ func isUUID(value []byte) bool { return len(value) == 36 && uuidShape.longest(va
 // the field's name, call the value an id, a version or the like.
 func (s *Scanner) saidToBeOpaque(text []byte, at int) bool {
 	end := skipBack(text, at, blank|quote|symbol, 6)
+	if hasAt(text, end-len(" at"), " at") { // the word, not the end of created_at
+		return false
+	}
 	var f field
 	if end > 0 {
 		f = s.detector.names.classify(text[:end])

@@ -54,6 +54,8 @@ type label struct {
 	read reader
 	// whole judges a value that has its own delimiters. Without it, read does.
 	whole check
+	// more reads the further values of a list, such as "E11.9, I10".
+	more reader
 
 	// The record must give one of the hints in needs, and none in unless.
 	needs, unless hint

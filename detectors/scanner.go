@@ -13,12 +13,13 @@ type Scanner struct {
 	spans    []Span
 
 	// inner scans what this scanner has folded or decoded into buffer.
-	inner  *Scanner
-	depth  int
-	buffer []byte
-	shifts []shift
-	cells  []extent
-	header []field
+	inner    *Scanner
+	depth    int
+	buffer   []byte
+	shifts   []shift
+	cells    []extent
+	header   []field
+	headings []field
 
 	place        Place
 	found        []finding
@@ -40,6 +41,7 @@ type progress struct {
 	tableTo    int
 	lineStart  int
 	named      extent // the value of the last label such as name: or key=
+	html       htmlTable
 }
 
 type extent struct{ start, end int }
@@ -123,6 +125,7 @@ func (s *Scanner) finish(text []byte) []Span {
 	}
 	var spans []Span
 	if len(s.found) > 0 {
+		s.findNamesBeside(text)
 		spans = s.merge(text)
 	}
 	s.place, s.placeholders = nil, s.placeholders[:0]

@@ -1,16 +1,18 @@
 package detectors
 
+import "bytes"
+
 // In a sentence, a cue does the work of a field name: "my passport number is …".
 
 const (
 	cueReach    = 64 // bytes
-	maxCueWords = 6
+	maxCueWords = 7
 )
 
 // fillers may stand between a cue and its value.
 var fillers = words(`number numbers no num nr id code is was are were be s of on for to as at in file record my his her their
 	your our the a an new old current now reads set changed updated reset me us him them it its here please
-	with ending details value`)
+	with ending details value sent`)
 
 // secretFillers are fewer, since a false secret costs a whole message.
 var secretFillers = words(`is was to now`)
@@ -47,7 +49,7 @@ func (s *Scanner) afterCue(l *label, text []byte, start, at int) {
 			return
 		}
 		if end := l.read(text, at); end > 0 {
-			s.propose(l, field{}, extent{at, end})
+			s.propose(l, field{}, text, extent{at, end})
 			return
 		}
 		end := skip(text[:limit], at, alnum)
@@ -58,7 +60,14 @@ func (s *Scanner) afterCue(l *label, text []byte, start, at int) {
 				return
 			}
 		case isSecret:
-			if !secretFillers.has(word) {
+			if string(word) == "for" { // the password for the staging database is …
+				end = skip(text[:limit], end, alnum|blank|dash)
+				verb := bytes.Index(text[at:end], []byte(" is "))
+				if verb < 0 {
+					return
+				}
+				end = at + verb + len(" is")
+			} else if !secretFillers.has(word) {
 				return
 			}
 		case l.loose:
@@ -89,4 +98,14 @@ func nextWord(text []byte, at int, isSecret bool) int {
 		}
 	}
 	return at
+}
+
+// afterIs lets a loose cue take a plain number, as long as the sentence asserts it.
+func afterIs(read reader) reader {
+	return func(text []byte, at int) int {
+		if !hasAt(text, at-len(" is "), " is ") {
+			return 0
+		}
+		return read(text, at)
+	}
 }

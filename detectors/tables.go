@@ -36,7 +36,10 @@ func (s *Scanner) atLineEnd(text []byte, at, next int) {
 	for next < len(text) {
 		line := lineFrom(text, next)
 		if !isRule(text, line) {
-			if !s.split(text, line, delimiter) || len(s.cells) != width {
+			if delimiter == ',' {
+				line = withQuotedBreaks(text, line)
+			}
+			if !s.split(text, line, delimiter) || len(s.cells) != width && !isRagged(text[line.start:line.end], len(s.cells)-width, delimiter) {
 				break
 			}
 			if !s.readPair(text, delimiter) && isHeader {
@@ -53,6 +56,24 @@ func lineFrom(text []byte, start int) extent {
 		return extent{start, start + length}
 	}
 	return extent{start, len(text)}
+}
+
+// withQuotedBreaks extends a line over the line breaks within its quoted cells.
+func withQuotedBreaks(text []byte, line extent) extent {
+	const maxBreaks = 8
+	open := bytes.Count(text[line.start:line.end], []byte(`"`))%2 == 1
+	for next, n := line, 0; open && n < maxBreaks && next.end < len(text); n++ {
+		next = lineFrom(text, next.end+1)
+		if bytes.Count(text[next.start:next.end], []byte(`"`))%2 == 1 {
+			return extent{line.start, next.end}
+		}
+	}
+	return line
+}
+
+// isRagged tells a row with a cell too many or too few from a sentence after the table.
+func isRagged(line []byte, surplus int, delimiter byte) bool {
+	return (surplus == 1 || surplus == -1) && oneOf(delimiter, ",;\t") && !bytes.Contains(line, []byte{delimiter, ' '})
 }
 
 // isRule recognises the line under a header: |---|:--| or ----+----.
@@ -74,6 +95,9 @@ func delimiterOf(line []byte) byte {
 		case b == ' ':
 			if spaces++; spaces >= maxHeadingWords {
 				return 0
+			}
+			if hasAt(line, i, " / ") {
+				return '/'
 			}
 			if byteAt(line, i+1) == ' ' {
 				if byteAt(line, skip(line, i, blank)) == '|' {
@@ -109,7 +133,7 @@ func (s *Scanner) split(text []byte, line extent, delimiter byte) bool {
 		}
 		end, quoted := at, byteAt(text, at) == '"'
 		for inQuotes := false; end < len(text); end++ {
-			if text[end] == delimiter && !inQuotes && (delimiter != aligned || byteAt(text, end+1) == ' ') {
+			if text[end] == delimiter && !inQuotes && (delimiter != aligned && delimiter != '/' || byteAt(text, end+1) == ' ') {
 				break
 			}
 			if quoted && text[end] == '"' {
@@ -137,7 +161,7 @@ func (s *Scanner) readHeader(text []byte, delimiter byte) (record hint, ok bool)
 		}
 	}
 	// Source code lists names with a comma and a space, and aligns its declarations.
-	couldBeCode := delimiter == aligned || delimiter == ',' && byteAt(text, s.cells[1].start-1) == ' '
+	couldBeCode := delimiter == aligned || delimiter == '/' || delimiter == ',' && byteAt(text, s.cells[1].start-1) == ' '
 	for _, cell := range s.cells {
 		f := s.lookUp(text[cell.start:cell.end]).field
 		if couldBeCode && f.labels != nil && f.labels[0].info.Kind == Secret {
@@ -150,13 +174,17 @@ func (s *Scanner) readHeader(text []byte, delimiter byte) (record hint, ok bool)
 }
 
 func (s *Scanner) readRow(text []byte, record hint) {
-	for i, f := range s.header {
-		for _, l := range f.labels {
-			start, end := l.delimited(text, s.cells[i].start, s.cells[i].end)
-			if end > 0 && l.allows(text[start:end], record|f.qualifier) {
-				s.addLabelled(l, start, end)
-				break
-			}
+	for i, f := range s.header[:min(len(s.header), len(s.cells))] {
+		s.readCell(f, text, s.cells[i], record)
+	}
+}
+
+func (s *Scanner) readCell(heading field, text []byte, cell extent, record hint) {
+	for _, l := range heading.labels {
+		start, end := l.delimited(text, cell.start, cell.end)
+		if end > 0 && l.allows(text[start:end], record|heading.qualifier) {
+			s.addLabelled(l, start, end)
+			return
 		}
 	}
 }

@@ -1,0 +1,48 @@
+package detectors
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/types.md")
+
+const referenceHead = `# Types
+
+<!-- Generated from the rules: go test ./detectors -run TestReference -update -->
+
+The built-in types, by pack. A type that is listed under two packs is found when either is on.
+A [policy](policy.md#actions) acts on a type's name, its kind, or its kind and severity.
+Types marked † have so few values that a token would give them away, so they are redacted instead.
+[detection.md](detection.md) says what counts as a field name or label.
+`
+
+func reference() []byte {
+	page := []byte(referenceHead)
+	for _, pack := range Packs() {
+		page = fmt.Appendf(page, "\n## %s\n\n| Type | Kind | Severity | What it is | How it is found |\n|---|---|---|---|---|\n", pack)
+		for _, r := range rulesOf(pack) {
+			mark := ""
+			if r.info.Guessable {
+				mark = " †"
+			}
+			page = fmt.Appendf(page, "| `%s`%s | %s | %s | %s | %s |\n", r.info.Type, mark, r.info.Kind, r.info.Severity, r.info.Noun, r.about)
+		}
+	}
+	return page
+}
+
+func TestReferenceMatchesTheRules(t *testing.T) {
+	const path = "../docs/types.md"
+	if *update {
+		if err := os.WriteFile(path, reference(), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if page, err := os.ReadFile(path); err != nil || !bytes.Equal(page, reference()) {
+		t.Errorf("%s differs from the rules (%v); run: go test ./detectors -run TestReference -update", path, err)
+	}
+}
