@@ -1,7 +1,7 @@
 .PHONY: platforms
 
 KUBERNETES := $(TOOLS)/kubernetes
-KUBERNETES_PACKAGES := kubernetes-server=1.34 kubernetes-client=1.34 etcd kubernetes-helm prometheus=2.34
+KUBERNETES_PACKAGES := kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4.2 etcd prometheus=2.34
 
 # PLATFORMS_FLAGS go to go test. -update rewrites e2e/deploy/testdata from the translator's output.
 platforms: tested-binary envoy redis $(KUBERNETES)/bin/prometheus $(TOOLS)/bin/egctl ## Run the chart and the recipes on kube-apiserver and Envoy Gateway's translator

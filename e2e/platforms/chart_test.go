@@ -86,6 +86,21 @@ func (s *site) testPolicyChange(t *testing.T) {
 	s.server.WantUnchanged(t, proxy(t, r), "")
 }
 
+// This is also the guide's trial without Redis.
+func (s *site) testToolLock(t *testing.T) {
+	s.writeValues(t, guide(t, "Any other ingress", "yaml")[0])
+	s.write(t, "tools.lock", `{"version": 1, "servers": {"contacts": {}}}`)
+	s.install(t, s.enforce+" --set-file lock=tools.lock --set redis.url= --set replicas=1")
+	client, err := stack.Connect(stack.Context(t), proxy(t, s.startReplica(t))+"/mcp", stack.ClientOptions{})
+	deploy.Must(t, err)
+	defer client.Close()
+	_, err = client.ListTools(stack.Context(t), nil)
+	deploy.Must(t, err)
+	// How a refusal reaches the client is not this test's concern.
+	_, _ = client.Call(stack.Context(t), "lookup", map[string]string{"email": ""})
+	deploy.WantParts(t, client.Received.String(), "tool_changed")
+}
+
 func (s *site) testMutualTLS(t *testing.T) {
 	for file, name := range map[string]string{"guard": "hushproc.hushproc.svc", "client": "envoy"} {
 		certificate, key := deploy.NewCertificate(t, name)
@@ -113,11 +128,11 @@ spec:
 	s.server.WantGuarded(t, s.gateway(t, r), s.token)
 }
 
-func (s *site) testEveryOption(t *testing.T) {
+func (s *site) testOtherValues(t *testing.T) {
 	s.run(t, "kubectl create secret generic redis --namespace hushproc --from-literal HUSHPROC_REDIS=redis://"+s.redis)
-	s.run(t, "hushproc tools http://"+s.server.Address+"/mcp --server contacts --lock tools.lock")
 	s.writeValues(t, guide(t, "Any other ingress", "yaml")[0], `
 learn: true
+console: {enabled: true}
 monitoring: {serviceMonitor: true, alerts: true, dashboard: true, labels: {release: prometheus}}
 env: [{name: HUSHPROC_LOG_FORMAT, value: text}]
 podLabels: {team: agents}
@@ -125,7 +140,8 @@ podAnnotations: {owner: agents}
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: [{key: dedicated, operator: Exists}]
 imagePullSecrets: [{name: registry}]`)
-	s.install(t, s.enforce+" --set redis.url= --set redis.existingSecret=redis --set-file lock=tools.lock")
+	s.write(t, "policy.yaml", "servers: {contacts: {}}\nconsole: {url: 'http://127.0.0.1:8080', issuer: 'http://127.0.0.1:5556', client_id: console}")
+	s.install(t, s.enforce+" --set redis.url= --set redis.existingSecret=redis")
 	s.run(t, s.createPod(t))
 
 	r := s.startReplica(t)

@@ -43,8 +43,9 @@ func TestOnKubernetes(t *testing.T) {
 	t.Run("istio recipes", s.testIstioRecipes)
 	t.Run("attachments", s.testAttachments)
 	t.Run("policy change", s.testPolicyChange)
+	t.Run("tool lock", s.testToolLock)
 	t.Run("mutual TLS", s.testMutualTLS)
-	t.Run("every option", s.testEveryOption)
+	t.Run("other values", s.testOtherValues)
 	t.Run("mistakes", s.testMistakes)
 }
 

@@ -16,6 +16,13 @@ import (
 
 // The parts of a Deployment that a kubelet acts on.
 type (
+	deployment struct {
+		Spec struct{ Template podTemplate }
+	}
+	podTemplate struct {
+		Metadata struct{ Labels map[string]string }
+		Spec     podSpec
+	}
 	podSpec struct {
 		Containers []containerSpec
 		Volumes    []volumeSpec
@@ -59,12 +66,10 @@ var serviceName = regexp.MustCompile(`[\w.-]+\.svc(\.cluster\.local)?\b`)
 // startReplica does a kubelet's work for the Deployment that the API server holds.
 func (s *site) startReplica(t *testing.T) *replica {
 	t.Helper()
-	type deployment struct {
-		Spec struct{ Template struct{ Spec podSpec } }
-	}
+	template := get[deployment](t, s.cluster, "--namespace hushproc deployment hushproc").Spec.Template
 	r := &replica{
 		Pod: deploy.NewPod(t), cluster: s.cluster, containers: map[string]*deploy.Container{}, mounts: map[[2]string]string{},
-		spec: get[deployment](t, s.cluster, "--namespace hushproc deployment hushproc").Spec.Template.Spec,
+		spec: template.Spec,
 	}
 	r.Forward("6379", s.redis)
 	r.Forward("8000", s.server.Address)
@@ -101,7 +106,38 @@ func (s *site) startReplica(t *testing.T) *replica {
 			}
 		}
 	}
+	r.wantBehindService(t, template.Metadata.Labels)
 	return r
+}
+
+// wantBehindService wants the Service to select the pod, and each of its ports to lead to a listener.
+func (r *replica) wantBehindService(t *testing.T, labels map[string]string) {
+	t.Helper()
+	service := get[struct {
+		Spec struct {
+			Selector map[string]string
+			Ports    []struct{ TargetPort string }
+		}
+	}](t, r.cluster, "--namespace hushproc service hushproc").Spec
+	for name, value := range service.Selector {
+		if labels[name] != value {
+			t.Errorf("the Service selects %s=%s, but the pod has %v", name, value, labels)
+		}
+	}
+	var pod containerSpec
+	for _, container := range r.spec.Containers {
+		pod.Ports = append(pod.Ports, container.Ports...)
+	}
+	for _, port := range service.Ports {
+		if !accepts(r.namedPort(t, pod, port.TargetPort)) {
+			t.Errorf("nothing listens behind the Service's %s", port.TargetPort)
+		}
+	}
+}
+
+func accepts(address string) bool {
+	connection, err := net.Dial("tcp", address)
+	return err == nil && connection.Close() == nil
 }
 
 func (r *replica) guard() *deploy.Container { return r.containers["hushproc"] }
@@ -139,8 +175,7 @@ func (c *cluster) secret(t *testing.T, namespace, name string) map[string][]byte
 
 func (r *replica) passes(t *testing.T, container containerSpec, probe *probeSpec) bool {
 	if probe.TCPSocket != nil {
-		connection, err := net.Dial("tcp", r.namedPort(t, container, probe.TCPSocket.Port))
-		return err == nil && connection.Close() == nil
+		return accepts(r.namedPort(t, container, probe.TCPSocket.Port))
 	}
 	client := http.Client{Timeout: stack.Patience}
 	response, err := client.Get("http://" + r.namedPort(t, container, probe.HTTPGet.Port) + probe.HTTPGet.Path)
@@ -151,7 +186,7 @@ func (r *replica) namedPort(t *testing.T, container containerSpec, name string) 
 	t.Helper()
 	i := slices.IndexFunc(container.Ports, func(port portSpec) bool { return port.Name == name })
 	if i < 0 {
-		t.Fatalf("the container %s has no port %s", container.Name, name)
+		t.Fatalf("no port is named %s: %v", name, container.Ports)
 	}
 	return r.Address(strconv.Itoa(container.Ports[i].ContainerPort))
 }
