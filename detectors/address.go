@@ -167,7 +167,22 @@ func isAddress(value []byte) bool {
 	if all&digit == 0 {
 		return streetKinds.has(value[bytes.LastIndexByte(value, ' ')+1:]) && isAddressLine(value)
 	}
+	// Code has addresses too: calls, sums and comments, and words such as IPv6.
+	if call := bytes.IndexByte(value, '('); isAt(value, call-1, letter) || bytes.Contains(value, []byte("//")) || bytes.Contains(value, []byte(" + ")) ||
+		all&wide == 0 && !hasNumber(value) {
+		return false
+	}
 	return (!hasAt(value, 0, "0x") && readIPv4(value, 0) == 0 && ipv4Shape.longest(value, 0) == 0) && !hasProse(value)
+}
+
+// hasNumber reports whether a word opens with a digit, or with one or two capitals and a digit as a postcode does.
+func hasNumber(value []byte) bool {
+	for at := 0; at < len(value); at = skip(value, at, alnum) + 1 {
+		if isAt(value, skipUpTo(value, at, upper, 2), digit) {
+			return true
+		}
+	}
+	return false
 }
 
 // isAddressLine is for names that can mean nothing else.

@@ -15,11 +15,11 @@ var issuers = []struct {
 	{4000, 4999, 13, 19, true}, {5100, 5599, 16, 16, true}, {2221, 2720, 16, 16, true}, // Visa, Mastercard
 	{3400, 3499, 15, 15, true}, {3700, 3799, 15, 15, true}, // American Express
 	{6011, 6011, 16, 19, true}, {6440, 6599, 16, 19, true}, // Discover
-	{3528, 3589, 16, 19, true}, {3500, 3527, 16, 16, false}, {2131, 2131, 15, 16, false}, {1800, 1800, 15, 16, false}, // JCB
+	{3528, 3589, 16, 19, true}, {3500, 3599, 16, 16, false}, {2131, 2131, 15, 16, false}, {1800, 1800, 15, 16, false}, // JCB
 	{3000, 3059, 14, 19, true}, {3600, 3699, 14, 19, true}, {3800, 3999, 14, 19, true}, // Diners
 	{6200, 6299, 14, 19, true}, {8100, 8171, 14, 19, false}, // UnionPay
 	{2200, 2204, 16, 19, true}, {9792, 9792, 16, 16, false}, // Mir, Troy
-	{5000, 5099, 12, 19, false}, {5600, 6999, 12, 19, false}, // Maestro
+	{604, 604, 12, 19, false}, {5000, 5099, 12, 19, false}, {5600, 6999, 12, 19, false}, // Maestro
 }
 
 const groupedCard = `\d{4}( \d{4}){3}( \d{3})?|\d{4}(-\d{4}){3}(-\d{3})?|\d{4}(\.\d{4}){3}|\d{4} \d{6} \d{4,5}|\d{4}-\d{6}-\d{4,5}|` +
@@ -54,6 +54,19 @@ func readCard(text []byte, at int) int {
 		}
 	}
 	return best
+}
+
+var readCardGroups = shaped(`\d{4}( \d{4}){3}|\d{4}(-\d{4}){3}|\d{4} \d{6} \d{5}|\d{4}-\d{6}-\d{5}`, func(number []byte) bool {
+	_, major := issuerOf(number)
+	return major
+})
+
+// readAnnouncedCard also takes a number that is grouped as a card is but fails Luhn: one typo away, it gives the card away.
+func readAnnouncedCard(text []byte, at int) int {
+	if end := readCard(text, at); end > 0 {
+		return end
+	}
+	return readCardGroups(text, at)
 }
 
 // readUnlabelledCard is stricter: one in ten long ids passes Luhn.

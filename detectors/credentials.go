@@ -109,6 +109,10 @@ func isStandIn(value []byte) bool {
 	case first == '<' && (last == '>' || only(value[1:], letter|dash|underscore)), first == '[' && (last == ']' || only(value[1:], letter)),
 		first == '{' && (last == '}' || value[1] == '{'), first == '(' && last == ')', first == '%' && (last == '%' || len(value) <= 4 || value[1] == '('),
 		first == '$' && (oneOf(value[1], "{(") || only(value[1:], identifier|dot) && (isWordy(value[1:]) || classesIn(value)&lower == 0 || len(value) < 6)),
+		// A list or a type that opens here, and a flag's bits.
+		oneOf(first, "[{(") && (value[1] == ']' || value[1] == '?' || only(value[1:], identifier) && isWordy(value[1:])),
+		first == '*' && isTechnicalTerm(value[1:]), hasAt(value, 0, "&#"), hasAt(value, 0, "&lt;"),
+		len(value) <= len("0xffffffff") && hasAt(value, 0, "0x") && only(value[2:], hex),
 		oneOf(first, "@:!#&*") && only(value[1:], letter|underscore|dot) && isWordy(value[1:]):
 		return true
 	case bytes.Contains(head, []byte("${")), bytes.Contains(head, []byte("{{")), bytes.Contains(head, []byte("#{")),
@@ -192,7 +196,8 @@ func isCode(value []byte) bool {
 		return false
 	}
 	if rest := value[end:]; len(rest) > 0 && (oneOf(rest[0], "([{<") || hasAt(rest, 0, "->") || hasAt(rest, 0, "::") || hasAt(rest, 0, "?.")) {
-		return isWordy(name) || len(name) < 4 && only(name, lower|dot) || count(name, dot|underscore) > 0 || isTechnicalTerm(name) || len(rest) <= 2
+		return isWordy(name) || len(name) < 4 && only(name, lower|dot) || count(name, dot|underscore) > 0 || isTechnicalTerm(name) || len(rest) <= 2 ||
+			rest[0] == '(' && oneOf(value[len(value)-1], ")}") && len(name) >= len("string") && count(name, digit) <= 2
 	}
 	return end == len(value) && count(name, dot) > 0 && (isWordy(name) || classesIn(name)&digit == 0 && len(name) < 24)
 }
@@ -251,7 +256,9 @@ func bareEnd(text []byte, at int) int {
 
 // isVariable recognises what source code would assign: a name, perhaps with a number.
 func isVariable(value []byte) bool {
-	return only(value, identifier) && is(value[0], letter|underscore) && (classesIn(value)&digit == 0 && (isWordy(value) || len(value) < 8) ||
+	humps := count(value, upper)
+	isCamelCase := is(value[0], lower) && humps > 0 && humps*4 <= len(value)
+	return only(value, identifier) && is(value[0], letter|underscore) && (classesIn(value)&digit == 0 && (isWordy(value) || len(value) < 8 || isCamelCase) ||
 		isTechnicalTerm(value) || count(value, underscore) > 0 && isWordy(value) && count(value, digit) <= 2)
 }
 

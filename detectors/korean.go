@@ -28,15 +28,16 @@ func (s *syllables) hasAt(text []byte, at int) bool {
 var (
 	surnames = newSyllables(`김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민류나진지엄채원천방공현함변염여추도소석선설마길연위표명기반라왕금옥육인맹제모탁국어은편용예경봉`)
 	// The syllables that commonly open and close a given name.
-	givenFirsts = newSyllables(`가건경광규근기나남다대도동두명문미민범병보상서석선성세소수숙순슬승시아연영예오옥용우원유윤은의인일자재정종주준중지진찬창채철춘충태하한해현형혜호홍화효희`)
-	givenLasts  = newSyllables(`경곤관광구국규균근기나남늘람래련렬률름리린림만모미민배범별복봉빈상서석선섭성솔수숙순슬승식신아안애연열엽영예오옥완용우욱운웅원유윤율은인일임자재정제종주준중지진찬채철태택표필하학한해헌혁현형혜호홍화환훈휘희`)
+	givenFirsts = newSyllables(`권금덕복설송초가건경광규근기나남다대도동두명문미민범병보상서석선성세소수숙순슬승시아연영예오옥용우원유윤은인일자재정종주준중지진찬창채철춘충태하한해현형혜호홍화효희`)
+	givenLasts  = newSyllables(`겸결길라양언익향후경곤관광구국규균근기나남늘람래련렬률름리린림만모미민배범별복봉빈상서석선섭성솔수숙순슬승식신아안애연열엽영예오옥완용우욱운웅원유윤율은인일임자재정제종주준중지진찬채철태택표필하학한해헌혁현형혜호홍화환훈휘희`)
 	// nameTails are the particles and honorifics that attach to a name.
 	nameTails = newSyllables(`은는이가을를의과와님씨입에께으로도`)
 
 	// commonNouns are spelled like names.
 	commonNouns = words(`이용자 신청인 주민인 고용주 임대인 임차인 공동인 신규인 소유자 가입자 원재자 전문성 안정성 정상화 성수기 유동성 공유자 연구원 조정안 주상복
 		인상안 기준일 정규화 신용인 우수성 지원자 지원서 진정서 진정인 정기성 기상원 고도화 최종안 유의미 소유주 지도자 조정원 선정자 신원인 공정성 안정화
-		전문인 강의안 정의서 제정안 우선순 인수인 양수인 양도인 공인중 최우수 최우선 한의원 구성원 임상의 전보자 장기수 이의신 노동자 배우자 기재자 위원회`)
+		전문인 강의안 정의서 제정안 우선순 인수인 양수인 양도인 공인중 최우수 최우선 한의원 구성원 임상의 전보자 장기수 이의신 노동자 배우자 기재자 위원회
+		예금주 고용인 주문서 한동안 임금인 최초인`)
 )
 
 // isKoreanName accepts three syllables that are spelled as names are.
@@ -63,7 +64,7 @@ func readKoreanName(text []byte, at int) int {
 
 // findNameAfterRole finds the name in "예금주 홍길동".
 func findNameAfterRole(text []byte, at int) (start, end int, ok bool) {
-	start = skipHangul(text, at, 6) + len(" ")
+	start = skipUpTo(text, skipHangul(text, at, 6), blank, maxPadding)
 	end = readKoreanName(text, start)
 	return start, end, end > 0 && isKoreanName(text[start:end])
 }

@@ -64,6 +64,10 @@ func isProperName(value []byte) bool {
 	if is(value[0], lower|digit) {
 		return false
 	}
+	// A ticket writes DOE/JANE in capitals; Acme/Widgets is a path.
+	if bytes.IndexByte(value, '/') > 0 && classesIn(value)&(lower|blank) == lower {
+		return false
+	}
 	last := value[bytes.LastIndexByte(value, ' ')+1:]
 	return !isAt(last, 0, lower|digit) && isName(value)
 }

@@ -25,7 +25,7 @@ func nameAfter(triggers ...string) format {
 // findNameIf finds a name after a trigger of at most two words, such as "ship to ".
 func findNameIf(valid check) finder {
 	return func(text []byte, at int) (start, end int, ok bool) {
-		if start = skip(text, at, letter) + 1; hasAt(text, start, "to ") {
+		if start = skip(text, at, letter) + 1; hasAt(text, start, "to ") || hasAt(text, start, "by ") {
 			start += len("to ")
 		}
 		if !isAt(text, start, upper) {
@@ -106,7 +106,8 @@ func (s *Scanner) findNamesBeside(text []byte) {
 			end--
 		}
 		if start := end - 3*hangulSize; hangulAt(text, start) {
-			if s.detector.knowsKorean && !hangulAt(text, start-hangulSize) && isKoreanName(text[start:end]) {
+			endsInParticle := hasAt(text, end-hangulSize, "은 ")
+			if s.detector.knowsKorean && !endsInParticle && !hangulAt(text, start-hangulSize) && isKoreanName(text[start:end]) {
 				s.add(Span{Start: start, End: end, Info: info}, byFormat)
 			}
 		} else if end < f.Start && isAt(text, end-1, lower) {
@@ -115,6 +116,9 @@ func (s *Scanner) findNamesBeside(text []byte) {
 			}
 		}
 		if start := f.End + len(" "); s.detector.knowsKorean && byteAt(text, f.End) == ' ' {
+			if byteAt(text, start) == '(' {
+				start++
+			}
 			if end = readKoreanName(text, start); end > 0 && isKoreanName(text[start:end]) {
 				s.add(Span{Start: start, End: end, Info: info}, byFormat)
 			}

@@ -7,6 +7,8 @@ func suffixed(list, suffix string) string {
 	return strings.Join(strings.Fields(list), suffix+" ") + suffix
 }
 
+var handedTo = append(affixed("", "ship issued registered belongs", " to "), "signed by ")
+
 var coreRules = []rule{
 	{
 		info:    personal(email, High, "an email address"),
@@ -55,11 +57,11 @@ var coreRules = []rule{
 		labels: []label{
 			{fields: "cardnumber cardno cardnum ccnumber ccnum creditcard debitcard primaryaccountnumber 카드번호", read: shaped(`\d{12,19}|` + groupedCard)},
 			{cues: "card number, card no, 카드번호, 카드 번호", read: shaped(`\d{15,16}|\d{4}( \d{4}){3}|\d{4}(-\d{4}){3}`)},
-			{fields: "card pan cc cardid 카드", cues: "card, visa, mastercard, amex, maestro, 카드", loose: true, read: readCard},
+			{fields: "card pan cc cardid 카드", cues: "card, visa, mastercard, amex, maestro, 카드", loose: true, read: readAnnouncedCard},
 		},
 		finds: []string{
 			"paid with «4111 1111 1111 1111» today", "card «2500000000000001»", "card «4000000000000000006»", "«3782 822463 10005»", "«5555-5555-5555-4444»",
-			"«4111 1111 1111 1111» 123", `{"note":«4111111111111111»}`, "card no. «501800000009»", `{"card_number":"«9410123456789012»"}`,
+			"«4111 1111 1111 1111» 123", `{"note":«4111111111111111»}`, "card no. «501800000009»", "card «4111 1111 1111 1112»", `{"card_number":"«9410123456789012»"}`,
 			"«4111\u00a01111\u00a01111\u00a01111»", "«41111111\u200b11111111»", "«４１１１１１１１１１１１１１１１»", `{"card":{"number":"«4222222222222»"}}`,
 		},
 		ignores: []string{
@@ -74,7 +76,7 @@ var coreRules = []rule{
 		formats: []format{
 			nameAfter("mr. ", "mrs. ", "ms. ", "dr. ", "prof. ", "mr ", "mrs ", "my name is "),
 			{triggers: []string{"dear "}, find: findNameIf(isFullName)},
-			{triggers: append(affixed("", "patient passenger applicant customer employee guest contact", " "), "ship to "), find: findNameIf(isCommonFullName)},
+			{triggers: append(affixed("", "patient passenger applicant customer employee guest contact", " "), handedTo...), find: findNameIf(isCommonFullName)},
 			{triggers: []string{" <"}, find: findMailboxName},
 			{triggers: []string{" (dob", ", dob", ", age 0", ", aged 0"}, find: findNameBeforeAge},
 			{triggers: []string{"\nfn:", "\nn:"}, find: findCardName},
@@ -103,7 +105,7 @@ var coreRules = []rule{
 		ignores: []string{
 			`{"name":"Water Bottle","price":47.84}`, `{"repository":{"name":"Hello-World","full_name":"octo/Hello-World"}}`, `{"name":"Ralph Lauren","sku":"A1"}`,
 			`{"owner":{"name":"British Airways","iata_code":"BA"}}`, `{"first_name":"First name"}`, "first_name: str", "first_name = user.first_name",
-			`{"file_name":"Annual Report"}`, `{"user_name":"octocat"}`, "name: Build and test\n", "MS Word", `{"hotel":{"name":"Grand Plaza","phone":"n/a"}}`,
+			`{"full_name":"Acme/Widgets"}`, `{"file_name":"Annual Report"}`, `{"user_name":"octocat"}`, "name: Build and test\n", "MS Word", `{"hotel":{"name":"Grand Plaza","phone":"n/a"}}`,
 		},
 	},
 	{

@@ -10,8 +10,8 @@ const (
 	koreanRoles = `예금주 환자 신청인 신청자 담당자 담당 대표자 대표 대표이사 계약자 피보험자 수익자 보호자 근로자 임대인 임차인 소유자 가입자 작성자
 		수취인 수령인 받는사람 보낸사람 받는분 원고 피고 피고인 채무자 채권자 진술인 신고인 고소인 피해자 대리인 민원인 매도인 매수인 보증인 세대주 배우자
 		승객 탑승객 예약자 주문자 지원자 학생 주무관 사무관 상담원 약사 의사 담당의 주치의 변호사 교수 본인 고객 서명
-		전문의 간호사 판사 당직 수검자 참석자 면접관 강사`
-	koreanTitles = `님 씨 고객님 과장 차장 부장 팀장 대리 주임 사원 이사 대표 실장 교수 선생 주무관 사무관 변호사 책임 선임 매니저 귀하`
+		전문의 간호사 판사 당직 수검자 참석자 면접관 강사 상담사 중개사 조사관 감독관 전공의 원장 소장 회장 과장 부장 팀장 대리 주임 전결 남편 아내 아들`
+	koreanTitles = `님 씨 고객님 과장 차장 부장 팀장 대리 주임 사원 이사 대표 실장 교수 선생 주무관 사무관 변호사 책임 선임 매니저 귀하 전무 상무 원장 본부장 드림 올림 배상`
 
 	residentShape = `\d{6} ?-? ?[0-49](\d{6}|\*{6})|\d{6}-\*{7}`
 	foreignShape  = `\d{6} ?-? ?[5-8](\d{6}|\*{6})`
@@ -102,13 +102,13 @@ var koreaRules = []rule{
 		info:  personal("person_name", Medium, "a person's name"),
 		about: "Korean labels; three syllables spelled like a name, next to a role, a title or an identifier",
 		formats: []format{
-			{triggers: affixed("", koreanRoles+" 성명 이름은 팀", " "), find: findNameAfterRole},
+			{triggers: affixed("", koreanRoles+" 성명 성함이 이름 이름은 팀", " "), find: findNameAfterRole},
 			{triggers: append(affixed(" ", koreanTitles, ""), "님", "씨", "(인)", " (인)", "(서명", " (서명"), find: findNameBeforeTitle},
 		},
 		labels: []label{
 			{fields: "성명 성함 고객명 환자명 회원명 예금주명 대표자명 승객명 영문명 실명 " + suffixed(koreanRoles, "명"), read: readNameIf(isName), whole: isName},
-			// Most words for people end in 자 or 인; the value must then be spelled like a name.
-			{fields: "자 인 자명 인명", read: readNameIf(isKoreanName), whole: isKoreanName},
+			// Most words for people end in one of these; the value must then be spelled like a name.
+			{fields: "자 인 자명 인명 회원 직원 사람", read: readNameIf(isKoreanName), whole: isKoreanName},
 			{fields: "^이름", unless: thingNoun, read: readNameIf(isName), whole: func(v []byte) bool { return readNameIf(isName)(v, 0) == len(v) }},
 			{fields: koreanRoles + " 이름 수신 발신", read: readNameIf(isFullName), whole: isFullName},
 		},

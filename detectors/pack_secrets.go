@@ -103,7 +103,7 @@ var secretRules = []rule{
 					signingkey encryptionkey masterkey accountkey sharedaccesskey subscriptionkey authkey secretkeybase api키 시크릿키`,
 				unless: harmlessNoun, read: readKey, whole: isKey,
 			},
-			{fields: "accesskey appkey applicationkey clientkey licensekey servicekey servicerolekey credential 인증키", unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
+			{fields: "accesskey appkey applicationkey licensekey servicekey servicerolekey credential 인증키", unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
 			{fields: "secret", read: readBare(isSecretValue), whole: isSecretValue},
 			{fields: "key", needs: shouted, unless: harmlessNoun, read: readRandomKey, whole: isRandomKey},
 			{cues: "api key, secret key, client secret, api secret, api 키", read: readRandomKey},
@@ -116,6 +116,7 @@ var secretRules = []rule{
 			"api_key=<your-key>", "Rotate the API key before Friday", `api_key = "YOUR_API_KEY"`, "apiKey: process.env.API_KEY", `{"secrets":"read"}`,
 			"secret: my-tls-secret", `{"key":"‹hex 32›"}`, "PUBLIC_KEY=‹b62 32›", `{"api_key_id":"‹b62 24›"}`, `API_KEY = "sk-..."`,
 			`{"api_key":"pk_live_‹b62 24›"}`, "Setup: put your API key in the settings file.", `{"idempotency_key":"‹uuid›"}`,
+			`{"client_key":"‹b62 40›"}`, // payment and booking services give these to the browser
 		},
 	},
 	{

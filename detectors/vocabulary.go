@@ -62,7 +62,7 @@ var vocabulary = map[hint]string{
 	personNoun:     surePeople + " " + likelyPeople + " billingaddress shippingaddress 고객 회원 사용자 환자 승객 직원",
 	surePersonNoun: surePeople,
 	insuranceNoun:  `insurance coverage healthplan`,
-	thingNoun: `product item repository repo company organization organisation org business merchant vendor supplier
+	thingNoun: `product item repository repositories repo company companies organization organisation org business merchant vendor supplier
 		store shop hotel restaurant airline carrier airport city country place venue brand team group project app
 		application service package plan file folder label tag category channel event job step workflow branch
 		bank school department tool model metadata container role license source publisher 상품 회사`,
