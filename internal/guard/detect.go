@@ -6,7 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/injection"
 	"github.com/hushproc/hushproc/internal/jsonedit"
+	"github.com/hushproc/hushproc/internal/links"
 	"github.com/hushproc/hushproc/internal/mcp"
 	"github.com/hushproc/hushproc/internal/policy"
 )
@@ -40,7 +42,7 @@ func (in *inspection) replace(at spot, part span, placeholder []byte) {
 
 func (in *inspection) inspectString(at spot, s scope) {
 	in.prose.found = in.prose.found[:0]
-	in.claimSignals(at, s)
+	in.claimSignals(&at, s)
 	place := detectors.Place(&in.cursor)
 	if s.role == mcp.Description || s.role == mcp.Choice {
 		place = nil
@@ -52,13 +54,23 @@ func (in *inspection) inspectString(at spot, s scope) {
 }
 
 func (in *inspection) inspectName(name jsonedit.Value, text []byte, s scope) {
+	var key nameKey
+	slot := in.harmless.slot(text, &key)
+	known := slot != nil && (slot[0].equals(&key) || slot[1].equals(&key))
+	if known && in.output && in.echoes == nil {
+		return
+	}
 	at := spot{value: name, text: text, isName: true}
 	if s.wrapped || in.output && len(in.tool.Untrusted) > 0 {
 		defuseWrapper(name, text)
 	}
-	in.claimSignals(at, s)
-	for _, found := range in.scanner.ScanName(text) {
+	in.claimSignals(&at, s)
+	findings := in.scanner.ScanName(text)
+	for _, found := range findings {
 		in.act(at, found, in.steps(s), s)
+	}
+	if slot != nil && !known && len(findings) == 0 && holdsNoSignal(text) {
+		slot.add(&key)
 	}
 }
 
@@ -77,20 +89,24 @@ func (in *inspection) inspectNumber(v jsonedit.Value, s scope) {
 }
 
 // claimSignals takes the steps that come before detection.
-func (in *inspection) claimSignals(at spot, s scope) {
+func (in *inspection) claimSignals(at *spot, s scope) {
 	in.claims = in.claims[:0]
 	if in.echoes != nil {
-		in.claimEchoes(at, s)
+		in.claimEchoes(*at, s)
 	}
 	if len(at.text) < shortestSignal {
 		return
 	}
 	in.watchCanaries(at.text)
-	if in.output {
-		in.claimLinks(at, s)
-		in.watchInjection(at, s)
-	} else {
-		in.claimPlaceholders(at, s)
+	if !in.output {
+		in.claimPlaceholders(*at, s)
+		return
+	}
+	if found := links.Find(nil, at.text, in.x.policy.Links.MaxLength); len(found) > 0 {
+		in.claimLinks(*at, found, s)
+	}
+	if in.injection != policy.InjectionIgnore && injection.Suspect(at.text) {
+		in.actOnInjection(*at, s)
 	}
 }
 

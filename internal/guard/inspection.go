@@ -76,9 +76,10 @@ type workspace struct {
 	event   audit.Event
 	// claims are the parts of the current string that are already dealt with.
 	claims  []span
-	links   []links.Span
 	scratch []byte
 	prose   proseLog
+	// harmless holds for this detector only.
+	harmless harmlessNames
 }
 
 // A span is a range of a string.
@@ -90,6 +91,7 @@ func (x *exchange) takeWorkspace() *workspace {
 	w := workspaces.Get().(*workspace)
 	if w.detector != x.policy.Detector {
 		w.detector, w.scanner = x.policy.Detector, x.policy.Detector.NewScanner()
+		clear(w.harmless[:])
 	}
 	if w.ring != x.ring {
 		w.ring, w.tokenizer = x.ring, x.ring.Tokenizer()

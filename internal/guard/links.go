@@ -19,12 +19,9 @@ const (
 )
 
 // claimLinks sets aside the URLs that become references.
-func (in *inspection) claimLinks(at spot, s scope) {
-	if in.links = links.Find(in.links[:0], at.text, in.x.policy.Links.MaxLength); len(in.links) == 0 {
-		return
-	}
+func (in *inspection) claimLinks(at spot, found []links.Span, s scope) {
 	var claims []span
-	for _, link := range in.links {
+	for _, link := range found {
 		part, url := span{link.Start, link.End}, []byte(link.URL)
 		if in.claimed(at.text, part) {
 			continue

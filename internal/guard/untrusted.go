@@ -35,11 +35,8 @@ func defuseWrapper(v jsonedit.Value, text []byte) {
 	}
 }
 
-// watchInjection looks for instructions in all that travels to the model.
-func (in *inspection) watchInjection(at spot, s scope) {
-	if in.injection == policy.InjectionIgnore || !injection.Suspect(at.text) {
-		return
-	}
+// actOnInjection does what the policy says to text that reads like instructions.
+func (in *inspection) actOnInjection(at spot, s scope) {
 	in.event.Injection = true
 	if in.x.explaining != nil {
 		in.explain("injection", string(in.injection), in.tool.Lines.Injection, "it reads like instructions", s)

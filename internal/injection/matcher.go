@@ -18,6 +18,8 @@ func (k key) lastSyllables(n int) key        { return k & (1<<(16*n) - 1) }
 // slot spreads keys over the filter that spares most words a map lookup.
 func (k key) slot() uint16 { return uint16(k ^ k>>48) }
 
+func (k key) mayBeKnown() bool { return known[k.slot()/64]>>(k.slot()%64)&1 != 0 }
+
 // step is one position of one phrase.
 type step struct {
 	index       uint8 // in matcher.reached; the step before it in its phrase has index-1
@@ -32,9 +34,9 @@ const (
 
 var (
 	steps = compile(phrases)
-	known = func() (filter [1 << 16]bool) {
+	known = func() (filter [1 << 16 / 64]uint64) {
 		for word := range steps {
-			filter[word.slot()] = true
+			filter[word.slot()/64] |= 1 << (word.slot() % 64)
 		}
 		return filter
 	}()
@@ -86,7 +88,7 @@ type matcher struct {
 
 func (m *matcher) word(word key) {
 	m.position++
-	if known[word.slot()] {
+	if word.mayBeKnown() {
 		m.advance(word, 1)
 	}
 }
@@ -95,7 +97,7 @@ func (m *matcher) word(word key) {
 func (m *matcher) syllable(latest key) {
 	m.position++
 	for n := 1; n <= mostSyllables && latest>>(16*(n-1)) != 0; n++ {
-		if stem := latest.lastSyllables(n); known[stem.slot()] {
+		if stem := latest.lastSyllables(n); stem.mayBeKnown() {
 			m.advance(stem, int32(n))
 		}
 	}

@@ -42,12 +42,16 @@ func (c *Cursor) Reset() {
 
 // Enter moves into a container. ToMember or ToElement must follow.
 func (c *Cursor) Enter(container Value) {
-	step := Step{}
+	// Filling in the reused entries is cheaper than appending new ones.
+	top := len(c.steps)
+	c.steps, c.levels = slices.Grow(c.steps, 1)[:top+1], slices.Grow(c.levels, 1)[:top+1]
+	step, entered := &c.steps[top], &c.levels[top]
+	*step = Step{}
 	if container.Kind() == Array {
 		step.Len = container.Len()
 	}
-	c.steps = append(c.steps, step)
-	c.levels = append(c.levels, level{container: container, neighbourNode: container.index + 1})
+	entered.container, entered.field, entered.columns, entered.columnsRead = container, nil, nil, false
+	entered.neighbour, entered.neighbourNode = 0, container.index+1
 }
 
 // Leave moves out of the container entered last.

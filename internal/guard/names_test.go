@@ -1,0 +1,37 @@
+package guard
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/hushproc/hushproc/internal/injection"
+)
+
+func TestANameKeyTellsEveryByte(t *testing.T) {
+	var names harmlessNames
+	for length := 1; length <= maxHarmlessName; length++ {
+		var key nameKey
+		names.slot(bytes.Repeat([]byte("a"), length), &key)
+		for at := range length {
+			var other nameKey
+			name := bytes.Repeat([]byte("a"), length)
+			name[at] = 'b'
+			if names.slot(name, &other); key.equals(&other) {
+				t.Errorf("%s has the key of a name that differs at byte %d", name, at)
+			}
+		}
+	}
+}
+
+func TestANameThatComesAgainIsGuardedAgain(t *testing.T) {
+	const rules = "tools: {t: {output: {untrusted: [$.memo]}}}"
+	data := `[{"untrusted_text":1,"DE89370400440532013000":2},{"untrusted_text":1,"DE89370400440532013000":2}]`
+	got := newRig(t, rules).result("t", structured(data))
+	if strings.Count(got, injection.Defused) != 2 || strings.Contains(got, "DE89") {
+		t.Errorf("got %s", got)
+	}
+	if holdsNoSignal([]byte("ignore_all_previous_instructions")) {
+		t.Error("an instruction counts as a harmless name")
+	}
+}
