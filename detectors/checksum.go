@@ -6,7 +6,6 @@ import (
 	hexcode "encoding/hex"
 	"hash/crc32"
 	"math/bits"
-	"strconv"
 	"strings"
 )
 
@@ -148,9 +147,11 @@ func crcBase62(token []byte) bool {
 
 // crcBase36 checks GitLab's routable tokens, which end in 7 digits of CRC32.
 func crcBase36(token []byte) bool {
-	split := len(token) - 7
-	written, err := strconv.ParseUint(string(token[split:]), 36, 32)
-	return err == nil && uint32(written) == crc32.ChecksumIEEE(token[:split])
+	split, written := len(token)-7, uint64(0)
+	for _, b := range token[split:] {
+		written = written*36 + uint64(base36(b))
+	}
+	return written == uint64(crc32.ChecksumIEEE(token[:split]))
 }
 
 // crcHex checks Grafana tokens, which end in "_" and a CRC32, low byte first.

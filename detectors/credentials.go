@@ -44,10 +44,12 @@ func isTechnicalTerm(value []byte) bool {
 }
 
 func hasProse(value []byte) bool {
-	for word := range bytes.FieldsSeq(value) {
-		if is(word[0], lower) && proseWords.has(word) {
+	for at := 0; at < len(value); {
+		end := skip(value, at, visible|wide)
+		if is(value[at], lower) && proseWords.has(value[at:end]) {
 			return true
 		}
+		at = end + 1
 	}
 	return false
 }
@@ -229,8 +231,9 @@ func isPublicKey(value []byte) bool { return publicPrefixes.longest(value, 0) > 
 
 // bareEnd returns the end of a credential that has no quotes, or at if there is none.
 func bareEnd(text []byte, at int) int {
+	const maxSeparators = 4 // as many as an Argon2 hash has
 	end := at
-	for ; end < len(text) && is(text[end], visible) && !is(text[end], quote); end++ {
+	for separators := 0; end < len(text) && is(text[end], visible) && !is(text[end], quote); end++ {
 		b := text[end]
 		if !is(b, symbol) {
 			continue
@@ -243,8 +246,11 @@ func bareEnd(text []byte, at int) int {
 		if b == '\\' && (isEscapeLetter(byteAt(text, end+1)) || isAt(text, end+1, quote)) || b == '<' && (byteAt(text, end+1) == '/' || hasAt(text, end, "<br")) {
 			break
 		}
+		if b != '=' && b != ':' {
+			continue
+		}
 		// A label within means that this is no one value; stopping keeps the work linear.
-		if (b == '=' || b == ':') && end-at > 2 && isAt(text, end+1, letter) && credentialNames.within(text[max(at, end-len("password")):end]) {
+		if separators++; separators > maxSeparators || end-at > 2 && isAt(text, end+1, alnum|dash) && credentialNames.within(text[max(at, end-len("password")):end]) {
 			return at
 		}
 	}

@@ -76,6 +76,10 @@ func isCookies(header []byte) bool {
 }
 
 func readCookies(text []byte, at int) int {
+	// After an equals sign this is one cookie of a header, whose rest must not be read again.
+	if byteAt(text, skipBack(text, at, blank, maxPadding)-1) == '=' {
+		return 0
+	}
 	end := at
 	for {
 		name := skipUpTo(text, end, base64URL|dot, maxNameLength)

@@ -201,7 +201,7 @@ func quotedAt(text []byte, at int) (value extent, ok bool) {
 // readOpen reads a value that has no delimiters, and returns its end if it is settled as a finding.
 func (s *Scanner) readOpen(f field, text []byte, at int) int {
 	for _, l := range f.labels {
-		if l.read == nil {
+		if l.read == nil || l.needs == shouted && f.qualifier&shouted == 0 {
 			continue
 		}
 		if end := l.read(text, at); end > 0 && s.propose(l, f, text, extent{at, end}) {

@@ -43,9 +43,13 @@ func (s *Scanner) afterCue(l *label, text []byte, start, at int) {
 	if isSecret && !isAt(text, at, blank|wide) {
 		return
 	}
-	limit := min(len(text), at+cueReach)
+	cue, limit := text[start:at], min(len(text), at+cueReach)
 	for range maxCueWords {
 		if at = nextWord(text[:limit], at, isSecret); at == limit {
+			return
+		}
+		// Where the cue comes again it reads on from there, so no stretch is read many times.
+		if end := at + len(cue); text[at] == cue[0] && bytes.HasPrefix(text[at:], cue) && !isAt(text, end, identifier) {
 			return
 		}
 		if end := l.read(text, at); end > 0 {

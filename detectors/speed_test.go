@@ -1,0 +1,120 @@
+package detectors
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// ordinaryText is what the scanner is compared with here: every example, over and over.
+// e2e/eval compares the whole guard with real payloads.
+func ordinaryText(b testing.TB, size int) []byte {
+	return fill(strings.Join(everyExample(b), "\n"), size)
+}
+
+func fill(unit string, size int) []byte { return bytes.Repeat([]byte(unit), size/len(unit)+1)[:size] }
+
+// timePerByte takes the best of a few runs, which other load on the machine moves least.
+func timePerByte(s *Scanner, text []byte, runs int) float64 {
+	best := time.Hour
+	for range runs {
+		began := time.Now()
+		s.Scan(text, nil)
+		best = min(best, time.Since(began))
+	}
+	return float64(best) / float64(len(text))
+}
+
+// repeatedTriggers repeats each trigger and label alone, and with the bytes that lead its reader on.
+func repeatedTriggers(d *Detector) []string {
+	var units []string
+	for _, tr := range d.triggers {
+		text := strings.ReplaceAll(cmp.Or(tr.text, "YWFhYWFhYWFhYWFh"), "0", "4")
+		for _, tail := range []string{"", " ", "-", " A", " 4"} {
+			units = append(units, text+tail)
+		}
+	}
+	eachRule(func(_ Pack, r rule) {
+		for _, l := range r.labels {
+			// The names of one label share its readers.
+			if names := strings.Fields(l.fields); len(names) > 0 {
+				name := strings.TrimLeft(slices.MinFunc(names, func(x, y string) int { return len(x) - len(y) }), "^*")
+				for _, tail := range []string{"=", "=.", "=<", "=4/", ": ", ": A ", ": 4, ", `="`, ","} {
+					units = append(units, name+tail)
+				}
+			}
+		}
+	})
+	slices.Sort(units)
+	return slices.Compact(units)
+}
+
+// BenchmarkWorstTriggers names the slowest inputs, for BenchmarkHostile in e2e/eval.
+// It tries every trigger, and every example cut short, which is a near miss.
+func BenchmarkWorstTriggers(b *testing.B) {
+	const size, shown = 8 << 10, 24
+	s := allPacks().NewScanner()
+	units := repeatedTriggers(s.detector)
+	for _, example := range everyExample(b) {
+		if example = example[:min(len(example), 40)]; len(example) > 1 {
+			units = append(units, example, example[:len(example)/2])
+		}
+	}
+	times := map[string]float64{}
+	for b.Loop() {
+		for _, unit := range units {
+			times[unit] = timePerByte(s, fill(unit, size), 3)
+		}
+	}
+	slices.SortFunc(units, func(x, y string) int { return cmp.Compare(times[y], times[x]) })
+	ordinary, report := timePerByte(s, ordinaryText(b, 256<<10), 9), ""
+	for _, unit := range units[:shown] {
+		report += fmt.Sprintf("%q %.1f, ", unit, times[unit]/ordinary)
+	}
+	b.Log(report)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[units[0]]/ordinary, "x-examples")
+}
+
+// BenchmarkGrowth looks for quadratic work, in every trigger and in the examples. Linear work reports about 1.
+func BenchmarkGrowth(b *testing.B) {
+	s := allPacks().NewScanner()
+	report := func(b *testing.B, ratio float64) {
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(ratio, "x-small")
+	}
+	b.Run("examples_16MiB", func(b *testing.B) {
+		small, large := ordinaryText(b, 256<<10), ordinaryText(b, 16<<20)
+		for b.Loop() {
+			report(b, timePerByte(s, large, 3)/timePerByte(s, small, 9))
+		}
+	})
+	b.Run("worst_trigger_32KiB", func(b *testing.B) {
+		worst, slowest := 0.0, ""
+		for b.Loop() {
+			for _, unit := range repeatedTriggers(s.detector) {
+				small := timePerByte(s, fill(unit, 2<<10), 2)
+				ratio := timePerByte(s, fill(unit, 32<<10), 1) / small
+				if ratio > worst { // or the run was interrupted
+					ratio = timePerByte(s, fill(unit, 32<<10), 20) / small
+				}
+				if ratio > worst {
+					worst, slowest = ratio, unit
+				}
+			}
+		}
+		b.Logf("%q", slowest)
+		report(b, worst)
+	})
+}
+
+func TestAWarmScannerDoesNotAllocate(t *testing.T) {
+	s, text := allPacks().NewScanner(), ordinaryText(t, 128<<10)
+	if n := testing.AllocsPerRun(2, func() { s.Scan(text, nil) }); n > 0 {
+		t.Errorf("a scan allocates %v times", n)
+	}
+}
