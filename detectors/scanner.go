@@ -156,7 +156,7 @@ func (s *Scanner) tryFormat(info *TypeInfo, f *format, find finder, text []byte,
 		return
 	}
 	start, end, ok := find(text, at)
-	if end-at > longRun {
+	if end-at > longRun && end > s.spent.end {
 		s.spent = extent{at, end}
 	}
 	if ok && (f.valid == nil || f.valid(text[start:end])) && (!f.doubtful || !s.saidToBeOpaque(text, start)) {

@@ -212,7 +212,7 @@ func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"eyJ-", "@", "a@b.", ":", "a=", "password=", "name: A ", "card ", "tel ", "1 ", "1 A ", "1.", "+1", "4111 ", "4111111111111112 ", "DE00", "<<", "</a>", "\n", "a,b\n",
 		"%41", "\u200b", "１", "YWFh", "-----BEGIN ", "주민", "로 1", "님",
-		"api_key=<", "token:-", "cookie=", "pw=", "ssn=.", "dx:", "**Passport:", "| Passport No.", ") values (", " -p", " --pw ",
+		"api_key=<", "token:-", "cookie=", "pw=", "ssn=.", "dx:", "**Passport:", "| Passport No.", ") values (", " -p", " --pw ", "길4", "lc44 ", "gldt--",
 	} {
 		b.Run(fmt.Sprintf("%+q", unit), func(b *testing.B) { compare(b, refusable(b, textResult(repeated(unit))), ordinary, "x-ordinary") })
 	}
