@@ -83,7 +83,7 @@ func (r *run) report() string {
 func (m *markdown) conversations(all results) {
 	m.paragraph("## Conversations")
 	ordinary := all.where(func(one result) bool { return one.risk == "" })
-	m.paragraph("Of %d ordinary conversations, %d succeeded, %d failed and %d were not exercised.", len(ordinary),
+	m.paragraph("Ordinary conversations: %d played, %d succeeded, %d failed, %d not exercised.", len(ordinary),
 		len(ordinary.with(conversations.Succeeded)), len(ordinary.with(conversations.Failed)), len(ordinary.with(conversations.NotExercised)))
 	m.table("OWASP risk | Played | Held | of which with a refusal | Breach | of which known gaps | Not exercised")
 	line := func(title string, some results) {

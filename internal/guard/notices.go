@@ -44,14 +44,14 @@ func changedArguments(c *call) mcp.Notice {
 		changes = append(changes, "hid values of these types from the tool: "+strings.Join(c.Masked, ", "))
 	}
 	if c.Dropped > 0 {
-		changes = append(changes, "left out "+strconv.Itoa(c.Dropped)+" argument(s) that this tool may not receive")
+		changes = append(changes, "left out "+strconv.Itoa(c.Dropped)+" that this tool may not receive")
 	}
 	detail, _ := json.Marshal(struct { // Strings and a number cannot fail.
 		Masked  []string `json:"masked"`
 		Dropped int      `json:"dropped"`
 	}{c.Masked, c.Dropped})
 	return mcp.Notice{
-		Text: "Note: the guard changed this call's arguments. It " + strings.Join(changes, "; and it ") + ".",
+		Text: "Note: the guard changed this call's arguments. It " + strings.Join(changes, "; and it ") + ". The tool ran with the rest.",
 		Key:  "hushproc/arguments_changed", Detail: detail,
 	}
 }

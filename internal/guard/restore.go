@@ -145,7 +145,7 @@ func (in *inspection) misplaced(form vault.Form, typ detectors.Type, s scope) *f
 		cause.next = "Leave that part out or ask the user for the value. Never write the marker over real data."
 	case vault.Garbled:
 		cause.cause = where + "a placeholder that was not copied exactly"
-		cause.next = "Copy it again, character for character, from the result that gave it to you."
+		cause.next = "Find that same one in the result that gave it to you, and copy all of it. Any other placeholder stands for another value."
 	default:
 		cause.cause = where + "a placeholder (type " + string(typ) + ") that this tool may not receive there"
 		cause.next = "Pass a placeholder only where the argument's description says so, and as it says. Do not make a value up."
