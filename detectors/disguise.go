@@ -51,21 +51,21 @@ func disguiseTriggers() []string {
 
 // foldAt returns what the size bytes at text[i] stand for. size is 0 where nothing is disguised.
 func foldAt(text []byte, i int) (to string, size int) {
-	switch b := text[i]; {
-	case b == '%':
+	switch text[i] {
+	case '%':
 		var decoded [1]byte
 		if _, err := hexcode.Decode(decoded[:], text[i+1:min(len(text), i+3)]); err == nil && is(decoded[0], visible|space) {
 			return string(decoded[:]), len("%20")
 		}
-	case b == '&':
+	case '&':
 		for _, e := range entities {
 			if hasAt(text, i, e.entity) {
 				return e.to, len(e.entity)
 			}
 		}
-	case b == '\x1b':
+	case '\x1b':
 		return "", max(0, colourCode.longest(text, i)-i)
-	case b == 0xC2 || b == 0xD9 || b == 0xDB || b == 0xE2 || b == 0xE3 || b == 0xEF:
+	case 0xC2, 0xD9, 0xDB, 0xE2, 0xE3, 0xEF:
 		r, size := utf8.DecodeRune(text[i:])
 		for _, f := range folds {
 			if r < f.first || r > f.last {

@@ -33,6 +33,10 @@ var (
 	// nameTails are the particles and honorifics that attach to a name.
 	nameTails = newSyllables(`은는이가을를의과와님씨입에께으로도`)
 
+	// A stem and an ending make a word, not a name: 구성은, 이용자.
+	nounStems   = words(`구성 선정 조정 지원 이용 정상 인원 공지 진도 신용 안정 전문 기준 우수 연구 유지 고용 임금 주문 배송 전송 정기 한도 변경 인상 임원 방문 설명 연기 최종 최초 기재 주소`)
+	nounEndings = newSyllables(`은인자성일서만`)
+
 	// commonNouns are spelled like names.
 	commonNouns = words(`이용자 신청인 주민인 고용주 임대인 임차인 공동인 신규인 소유자 가입자 원재자 전문성 안정성 정상화 성수기 유동성 공유자 연구원 조정안 주상복
 		인상안 기준일 정규화 신용인 우수성 지원자 지원서 진정서 진정인 정기성 기상원 고도화 최종안 유의미 소유주 지도자 조정원 선정자 신원인 공정성 안정화
@@ -43,7 +47,8 @@ var (
 // isKoreanName accepts three syllables that are spelled as names are.
 func isKoreanName(word []byte) bool {
 	return len(word) == 3*hangulSize && surnames.hasAt(word, 0) && givenFirsts.hasAt(word, hangulSize) &&
-		givenLasts.hasAt(word, 2*hangulSize) && !commonNouns.has(word)
+		givenLasts.hasAt(word, 2*hangulSize) && !commonNouns.has(word) &&
+		(!nounEndings.hasAt(word, 2*hangulSize) || !nounStems.has(word[:2*hangulSize]))
 }
 
 // readKoreanName reads a surname and up to three syllables, less any particle.

@@ -78,7 +78,23 @@ func isFullName(value []byte) bool {
 
 func isCommonFullName(value []byte) bool {
 	first, rest, _ := bytes.Cut(value, []byte(" "))
-	return len(rest) > 0 && count(rest, blank) < 3 && is(value[0], upper) && (givenNames.has(first) || familyNames.has(rest)) && isProperName(value)
+	return len(rest) > 0 && count(rest, blank) < 3 && is(value[0], upper) && givenNames.has(first) && isProperName(value)
+}
+
+// isLikelyFullName needs some context, as a common surname also ends Fort Collins.
+func isLikelyFullName(value []byte) bool {
+	_, family, _ := bytes.Cut(value, []byte(" "))
+	return isCommonFullName(value) || familyNames.has(family) && isProperName(value)
+}
+
+// isUnmistakableName needs no context. More words than a person has make a thing named after one.
+func isUnmistakableName(value []byte) bool {
+	if !isCommonFullName(value) {
+		return false
+	}
+	_, rest, _ := bytes.Cut(value, []byte(" "))
+	middle, family, found := bytes.Cut(rest, []byte(" "))
+	return !found || len(middle) <= len("J.") || givenNames.has(middle) || particles.has(middle) || familyNames.has(family)
 }
 
 // isNamePart is for fields that hold nothing but a name, where Street and Bank are surnames.
@@ -137,17 +153,17 @@ func fitsPerson(name []byte, record hint) bool {
 	case record&personTrait != 0:
 		return true
 	case record&thingTrait != 0:
-		return record&(personNoun|emailTrait) != 0 && isCommonFullName(name)
+		return record&(personNoun|emailTrait|cardTrait) != 0 && isCommonFullName(name)
 	case record&(surePersonNoun|ageTrait) != 0 && isProperName(name):
 		return true
 	case record&personNoun != 0:
 		return record&emailTrait != 0 || isFullName(name) || givenNames.has(name)
 	case record&emailTrait != 0:
 		return isProperName(name) || givenNames.has(name)
-	case record&contactTrait != 0 && (isKoreanName(name) || givenNames.has(name)):
-		return true
+	case record&contactTrait != 0:
+		return isKoreanName(name) || givenNames.has(name) || isLikelyFullName(name)
 	}
-	return isCommonFullName(name)
+	return isUnmistakableName(name)
 }
 
 const personName Type = "person_name"

@@ -105,13 +105,16 @@ func (s *Scanner) findNamesBeside(text []byte) {
 		for end > max(0, f.Start-len(" / ")) && oneOf(text[end-1], " ,(/") {
 			end--
 		}
+		if hasAt(text, end-len(" at"), " at") {
+			end -= len(" at")
+		}
 		if start := end - 3*hangulSize; hangulAt(text, start) {
 			endsInParticle := hasAt(text, end-hangulSize, "은 ")
 			if s.detector.knowsKorean && !endsInParticle && !hangulAt(text, start-hangulSize) && isKoreanName(text[start:end]) {
 				s.add(Span{Start: start, End: end, Info: info}, byFormat)
 			}
 		} else if end < f.Start && isAt(text, end-1, lower) {
-			if start = nameBefore(text, end); start < end && isCommonFullName(text[start:end]) {
+			if start = nameBefore(text, end); start < end && isLikelyFullName(text[start:end]) {
 				s.add(Span{Start: start, End: end, Info: info}, byFormat)
 			}
 		}

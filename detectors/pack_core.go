@@ -36,6 +36,7 @@ var coreRules = []rule{
 				read:   readPhone, more: readGroupedPhone,
 			},
 			{fields: "contact ^ph phno phnum ^hp hpno mob", cues: "call, dial, reach, reached, contact, my number, sms", read: readGroupedPhone},
+			{cues: "call, reach, reached, contact", loose: true, read: readPhoneAfterAt},
 		},
 		finds: []string{
 			"«+1-949-369-6532»", "«+44 20 7946 0958» or", "«+4915123456789»", "«(415) 555-0132»", "«363-928-7083x204»", "«415.555.0132»", "«020 7946 0958»",
@@ -93,7 +94,7 @@ var coreRules = []rule{
 			{fields: suffixed(likelyPeople, "name"), read: readNameIf(isFullName), whole: isFullName},
 			{fields: "fullname legalname", unless: thingNoun, read: readNameIf(isProperName), whole: isProperName},
 			{fields: surePeople, read: readNameIf(isFullName), whole: isFullName},
-			{fields: likelyPeople, read: readNameIf(isCommonFullName), whole: isCommonFullName},
+			{fields: likelyPeople, read: readNameIf(isLikelyFullName), whole: isLikelyFullName},
 			{fields: "^name ^nombre ^nom displayname ^display", fits: fitsPerson, read: readNameIf(isName), whole: isName},
 		},
 		finds: []string{

@@ -108,7 +108,7 @@ var koreaRules = []rule{
 		labels: []label{
 			{fields: "성명 성함 고객명 환자명 회원명 예금주명 대표자명 승객명 영문명 실명 " + suffixed(koreanRoles, "명"), read: readNameIf(isName), whole: isName},
 			// Most words for people end in one of these; the value must then be spelled like a name.
-			{fields: "자 인 자명 인명 회원 직원 사람", read: readNameIf(isKoreanName), whole: isKoreanName},
+			{fields: "자 자명 인명 회원 직원 사람", read: readNameIf(isKoreanName), whole: isKoreanName},
 			{fields: "^이름", unless: thingNoun, read: readNameIf(isName), whole: func(v []byte) bool { return readNameIf(isName)(v, 0) == len(v) }},
 			{fields: koreanRoles + " 이름 수신 발신", read: readNameIf(isFullName), whole: isFullName},
 		},

@@ -82,6 +82,15 @@ func readGroupedPhone(text []byte, at int) int {
 	return end
 }
 
+// readPhoneAfterAt reads the ten bare digits of "call the office at 4155550132". A time in seconds opens with 1.
+func readPhoneAfterAt(text []byte, at int) int {
+	end := skipUpTo(text, at, digit, 10)
+	if end-at != 10 || text[at] < '2' || !hasAt(text, at-len(" at "), " at ") && !hasAt(text, at-len(" on "), " on ") {
+		return 0
+	}
+	return endPhone(text, end)
+}
+
 // readInternationalPhone reads a number that opens with + and a country code.
 func readInternationalPhone(text []byte, at int) int {
 	end, total := readPhoneDigits(text, at)
