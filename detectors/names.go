@@ -99,8 +99,37 @@ func isUnmistakableName(value []byte) bool {
 
 // isNamePart is for fields that hold nothing but a name, where Street and Bank are surnames.
 func isNamePart(value []byte) bool {
-	return isName(value) || is(value[0], upper) && loneSurnames.has(value)
+	return isName(value) || is(value[0], upper) && loneSurnames.has(value) || isDecoratedName(value)
 }
+
+// isDecoratedName looks past what people and templates leave around a name: tags, emphasis, emoji and line breaks.
+func isDecoratedName(value []byte) bool {
+	const maxTag = len("</strong>")
+	var room [maxPersonName]byte
+	if len(value) > len(room) {
+		return false
+	}
+	bare, decorated := room[:0], false
+	for at := 0; at < len(value); {
+		r, size := utf8.DecodeRune(value[at:])
+		gap := r == '*' || r == '_' || r < ' ' || r >= utf8.RuneSelf && unicode.In(r, unicode.So, unicode.Sk, unicode.Cf, unicode.Variation_Selector)
+		if r == '<' {
+			size = max(1, bytes.IndexByte(value[at:min(at+maxTag, len(value))], '>')+1)
+			gap = size > 1
+		}
+		if decorated = decorated || gap; !gap && r != ' ' {
+			bare = append(bare, value[at:at+size]...)
+		} else if len(bare) > 0 && bare[len(bare)-1] != ' ' {
+			bare = append(bare, ' ')
+		}
+		at += size
+	}
+	bare = bytes.TrimSpace(bare)
+	// Capitals alone are a template's FIRST_NAME.
+	return decorated && classesIn(bare)&(lower|wide) != 0 && isProperName(bare)
+}
+
+func isDisplayedName(value []byte) bool { return isProperName(value) || isDecoratedName(value) }
 
 // readName reads capitalised words, up to the next label.
 func readName(text []byte, at int) int {

@@ -92,7 +92,7 @@ var coreRules = []rule{
 			{fields: "nickname ^sn", needs: personTrait, read: readNameIf(isProperName), whole: isProperName},
 			{fields: "^first ^last ^given ^family ^middle", needs: nameNoun, read: readNameIf(isName), whole: isName},
 			{fields: suffixed(likelyPeople, "name"), read: readNameIf(isFullName), whole: isFullName},
-			{fields: "fullname legalname", unless: thingNoun, read: readNameIf(isProperName), whole: isProperName},
+			{fields: "fullname legalname", unless: thingNoun, read: readNameIf(isProperName), whole: isDisplayedName},
 			{fields: surePeople, read: readNameIf(isFullName), whole: isFullName},
 			{fields: likelyPeople, read: readNameIf(isLikelyFullName), whole: isLikelyFullName},
 			{fields: "^name ^nombre ^nom displayname ^display", fits: fitsPerson, read: readNameIf(isName), whole: isName},

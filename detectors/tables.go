@@ -1,6 +1,9 @@
 package detectors
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // In a table, the heading of a column does the work of a field name: in
 // Markdown, CSV, TSV and columns aligned with spaces.
@@ -34,7 +37,7 @@ func (s *Scanner) atLineEnd(text []byte, at, next int) {
 	}
 	// Rows are passed over even under no heading of interest, lest one be taken for a header.
 	for next < len(text) {
-		line := lineFrom(text, next)
+		line := s.rowAfterGap(text, lineFrom(text, next), delimiter, width)
 		if !isRule(text, line) {
 			if delimiter == ',' {
 				line = withQuotedBreaks(text, line)
@@ -49,6 +52,20 @@ func (s *Scanner) atLineEnd(text []byte, at, next int) {
 		next = line.end + 1
 	}
 	s.tableTo = next
+}
+
+// rowAfterGap passes over an empty line between two rows, which spreadsheets and
+// doubled line ends leave. It stops at what may be the next table's header.
+func (s *Scanner) rowAfterGap(text []byte, line extent, delimiter byte, width int) extent {
+	if line.end == len(text) || skip(text[:line.end], line.start, space) < line.end || !oneOf(delimiter, ",;\t") {
+		return line
+	}
+	after := lineFrom(text, line.end+1)
+	if !s.split(text, after, delimiter) || len(s.cells) != width || bytes.Contains(text[after.start:after.end], []byte{delimiter, ' '}) ||
+		slices.ContainsFunc(s.cells, func(cell extent) bool { return s.isKnownName(text, cell) }) {
+		return line
+	}
+	return after
 }
 
 func lineFrom(text []byte, start int) extent {
@@ -156,7 +173,7 @@ func (s *Scanner) readHeader(text []byte, delimiter byte) (record hint, ok bool)
 	for i, cell := range s.cells {
 		heading := text[cell.start:cell.end]
 		if len(heading) > maxHeading || count(heading, blank) >= maxHeadingWords || count(heading, digit) > 3 ||
-			len(heading) == 0 && i > 0 && delimiter != '|' || bytes.ContainsAny(heading, "=:{@") {
+			len(heading) == 0 && i > 0 && (i < len(s.cells)-1 || i < 2) && delimiter != '|' || bytes.ContainsAny(heading, "=:{@") {
 			return 0, false
 		}
 	}
