@@ -12,8 +12,8 @@ import (
 )
 
 // An indexer checks JSON's grammar and notes where each value is. Asking
-// jsontext for each token took three times as long, and was the guard's largest
-// cost. FuzzParse holds the two to the same verdicts.
+// jsontext for each token would be the guard's largest cost. FuzzParse holds
+// the two to the same verdicts.
 type indexer struct {
 	open []container
 	// names are those of the open objects' members, outermost first.
