@@ -54,9 +54,7 @@ func (in *inspection) inspectString(at spot, s scope) {
 }
 
 func (in *inspection) inspectName(name jsonedit.Value, text []byte, s scope) {
-	var key nameKey
-	slot := in.harmless.slot(text, &key)
-	known := slot != nil && (slot[0].equals(&key) || slot[1].equals(&key))
+	hash, known := in.harmless.find(text)
 	if known && in.output && in.echoes == nil {
 		return
 	}
@@ -69,8 +67,8 @@ func (in *inspection) inspectName(name jsonedit.Value, text []byte, s scope) {
 	for _, found := range findings {
 		in.act(at, found, in.steps(s), s)
 	}
-	if slot != nil && !known && len(findings) == 0 && holdsNoSignal(text) {
-		slot.add(&key)
+	if !known && len(findings) == 0 && mayRecur(text) && holdsNoSignal(text) {
+		in.harmless.add(hash)
 	}
 }
 

@@ -8,17 +8,19 @@ import (
 	"github.com/hushproc/hushproc/internal/injection"
 )
 
-func TestANameKeyTellsEveryByte(t *testing.T) {
+func TestAHarmlessNameVouchesForNoOther(t *testing.T) {
 	var names harmlessNames
-	for length := 1; length <= maxHarmlessName; length++ {
-		var key nameKey
-		names.slot(bytes.Repeat([]byte("a"), length), &key)
+	for length := 1; length <= 40; length++ {
+		hash, _ := names.find(bytes.Repeat([]byte("a"), length))
+		names.add(hash)
+		if _, known := names.find(bytes.Repeat([]byte("a"), length)); !known {
+			t.Errorf("a name of %d bytes is not remembered", length)
+		}
 		for at := range length {
-			var other nameKey
 			name := bytes.Repeat([]byte("a"), length)
 			name[at] = 'b'
-			if names.slot(name, &other); key.equals(&other) {
-				t.Errorf("%s has the key of a name that differs at byte %d", name, at)
+			if _, known := names.find(name); known {
+				t.Errorf("%s passes for a name that differs at byte %d", name, at)
 			}
 		}
 	}
