@@ -44,6 +44,9 @@ func (r *Repeats) Add(info *TypeInfo, value []byte) {
 	if info.Guessable || len(value) < minRepeat || len(value) < minNumber && only(value, digit) {
 		return
 	}
+	if len(r.values)+maxNameWords >= cap(r.values) {
+		r.values = slices.Grow(r.values, len(r.values)+2*maxNameWords) // Doubling leaves less garbage than append.
+	}
 	start := len(r.added)
 	r.added = append(r.added, value...)
 	r.values = append(r.values, Span{Start: start, End: len(r.added), Info: info})

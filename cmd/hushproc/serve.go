@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -207,6 +208,8 @@ func (s *service) serve(ctx context.Context, options guard.Options) error {
 	}
 	defer ops.stop()
 
+	// Compiling the detectors leaves more garbage than an idle guard would ever collect.
+	debug.FreeOSMemory()
 	s.log.Info("serving", append(addresses, "ops", ops.address)...)
 	defer context.AfterFunc(serving, func() {
 		stopSignals() // A second signal ends the process at once.

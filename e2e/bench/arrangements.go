@@ -72,7 +72,10 @@ func (b *bench) startArrangements(ctx context.Context) (all arrangements, err er
 		return all, err
 	}
 
-	all.guarded, err = b.startGuarded(ctx, b.options())
+	guarded := b.options()
+	// The default budget would refuse some of 32 results of 2 MB that come at once.
+	guarded.Guard.Flags = []string{"--max-in-flight=512MiB"}
+	all.guarded, err = b.startGuarded(ctx, guarded)
 	return all, err
 }
 

@@ -20,6 +20,8 @@ const (
 	budgetMiB     = 64
 	overloadCalls = 200
 	overloadSize  = 4e6
+	// containerLimit is what the guard gives itself in a container of 256 MiB, four times the budget.
+	containerLimit = "GOMEMLIMIT=230MiB"
 )
 
 // A probe puts a load on a guard that has only been warmed up, and then held idle bytes.
@@ -33,20 +35,23 @@ func (b *bench) memory(ctx context.Context) error {
 	for _, row := range []struct {
 		name  string
 		probe probe
+		env   []string
 	}{
-		{"idle", func(_ context.Context, _ arrangement, idle float64) error {
-			loads.row("Idle, after one call | %.1f |", idle/1e6)
-			return nil
+		{name: "idle", probe: func(_ context.Context, a arrangement, idle float64) error {
+			memory, err := residenceOf(a.filter)
+			loads.row("Idle, after one call | %.1f | %.1f MB of it is the program's file", idle/1e6, memory.file/1e6)
+			return err
 		}},
-		{"streams", streams(&loads)},
-		{"overload by uploads", b.stalledUploads(&loads)},
-		{"overload by results", b.unreadResults(&loads)},
-		{"message of 150 KB", message(150e3)},
-		{"message of 1.5 MB", message(1.5e6)},
-		{"message of 15 MB", message(15e6)},
+		{name: "streams", probe: streams(&loads)},
+		{name: "overload by uploads", probe: b.stalledUploads(&loads)},
+		{name: "overload by results", probe: b.unreadResults(&loads)},
+		{name: "overload by results in a container", probe: b.unreadResults(&loads), env: []string{containerLimit}},
+		{name: "message of 150 KB", probe: message(150e3)},
+		{name: "message of 1.5 MB", probe: message(1.5e6)},
+		{name: "message of 15 MB", probe: message(15e6)},
 	} {
 		if b.only.MatchString("memory/" + row.name) {
-			if err := b.onNewGuard(ctx, row.probe); err != nil {
+			if err := b.onNewGuard(ctx, row.probe, row.env); err != nil {
 				return fmt.Errorf("%s: %w", row.name, err)
 			}
 		}
@@ -54,12 +59,13 @@ func (b *bench) memory(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) onNewGuard(ctx context.Context, probe probe) error {
+func (b *bench) onNewGuard(ctx context.Context, probe probe, env []string) error {
 	ctx, cancel := context.WithTimeout(ctx, stack.Patience)
 	defer cancel()
 	options := b.options()
 	options.Upstreams[0].HTTP2 = true
 	options.Guard.Flags = []string{fmt.Sprintf("--max-in-flight=%dMiB", budgetMiB)}
+	options.Guard.Env = env
 	a, err := b.startGuarded(ctx, options)
 	if err != nil {
 		return err
@@ -152,7 +158,8 @@ func reportOverload(results *table, what string, a arrangement) error {
 		busy = err == nil && after-before > 10*time.Millisecond
 	}
 	memory, err := residenceOf(a.filter)
-	results.row("%d %s, %s each, at once | %.1f | `--max-in-flight=%dMiB`", overloadCalls, what, sizeName(overloadSize), memory.peak/1e6, budgetMiB)
+	results.row("%d %s, %s each, at once | %.1f | `%s`", overloadCalls, what, sizeName(overloadSize), memory.peak/1e6,
+		strings.Join(append(a.Guard.Options.Env, a.Guard.Options.Flags...), " "))
 	return err
 }
 

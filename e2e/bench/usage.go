@@ -24,7 +24,7 @@ func cpuTime(process *stack.Process) (time.Duration, error) {
 }
 
 // residence is a process's resident memory, in bytes.
-type residence struct{ now, peak float64 }
+type residence struct{ now, peak, file float64 }
 
 func residenceOf(process *stack.Process) (residence, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.PID()))
@@ -32,7 +32,7 @@ func residenceOf(process *stack.Process) (residence, error) {
 		return residence{}, err
 	}
 	var r residence
-	for name, bytes := range map[string]*float64{"VmRSS:": &r.now, "VmHWM:": &r.peak} {
+	for name, bytes := range map[string]*float64{"VmRSS:": &r.now, "VmHWM:": &r.peak, "RssFile:": &r.file} {
 		_, kibibytes, _ := strings.Cut(string(status), name)
 		if _, err := fmt.Sscan(kibibytes, bytes); err != nil {
 			return residence{}, fmt.Errorf("reading %s %w", name, err)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -57,6 +58,9 @@ func (l *Log) Record(event *Event) {
 		case l.wake <- struct{}{}:
 		default:
 		}
+	}
+	if cap(l.queue)-len(l.queue) < maxWrite {
+		l.queue = slices.Grow(l.queue, len(l.queue)+maxWrite) // Doubling copies a burst less often than append.
 	}
 	l.queue = appendLine(l.queue, event)
 	l.unwritten.Add(1)

@@ -52,18 +52,24 @@ func (x *exchange) gather(g *gatherer, piece []byte, last bool) (message []byte)
 }
 
 func (x *exchange) enlarge(g *gatherer) {
-	size := g.expected
-	if size < g.size {
-		size = min(max(g.size, cap(g.buffer.bytes)*3/2), x.policy.MaxMessageSize)
+	held := cap(g.buffer.bytes)
+	sizes := []int{held * 4, held * 3 / 2}
+	switch {
+	case g.expected >= g.size:
+		sizes = []int{g.expected}
+	case held < 1<<maxBufferBits:
+		// Longer strides pay only for large buffers: each one outgrown stays in memory for a while.
+		sizes = sizes[1:]
 	}
-	larger, admitted := x.guard.budget.tryTake(size)
-	if !admitted {
-		x.abandon(g, overloaded)
-		return
+	for _, size := range sizes {
+		if larger, admitted := x.guard.budget.tryTake(min(max(size, g.size), x.policy.MaxMessageSize)); admitted {
+			larger.bytes = append(larger.bytes, g.buffer.bytes...)
+			x.guard.budget.release([]buffer{g.buffer})
+			g.buffer = larger
+			return
+		}
 	}
-	larger.bytes = append(larger.bytes, g.buffer.bytes...)
-	x.guard.budget.release([]buffer{g.buffer})
-	g.buffer = larger
+	x.abandon(g, overloaded)
 }
 
 func (x *exchange) abandon(g *gatherer, cause *fault) {

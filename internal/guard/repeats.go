@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/mcp"
@@ -48,6 +49,9 @@ func (in *inspection) noteProse(at spot, s scope) {
 	p.settled = append(append(p.settled, in.claims...), p.found...)
 	if in.needsSteps() {
 		p.steps = append(p.steps, in.steps(s)...)
+	}
+	if len(p.strings) == cap(p.strings) {
+		p.strings = slices.Grow(p.strings, len(p.strings)+8) // Doubling leaves less garbage than append.
 	}
 	p.strings = append(p.strings, prose{at.value, at.text, int32(len(p.settled)), int32(len(p.steps)), s})
 	in.pins++

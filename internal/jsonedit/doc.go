@@ -98,7 +98,8 @@ func parse(src []byte, embedded bool) (*Doc, error) {
 		return nil, ErrSyntax
 	}
 	doc := newDoc(src)
-	if expected := len(src) / 16; cap(doc.nodes) < expected {
+	// A long document starts with enough to measure its density by.
+	if expected := min(len(src)/16, 1<<15); cap(doc.nodes) < expected {
 		doc.nodes = make([]node, 0, expected)
 	}
 	if err := index(doc, embedded); err != nil {

@@ -87,6 +87,10 @@ func (v Value) addEntry(commaAndEntry []byte) {
 }
 
 func (d *Doc) record(start, end int, commas commaRule, text []byte) {
+	if len(d.edits) == cap(d.edits) {
+		// append grows a long slice by a quarter, which leaves four times its size as garbage.
+		d.edits = slices.Grow(d.edits, len(d.edits)+8)
+	}
 	d.edits = append(d.edits, edit{int32(start), int32(end), commas, d.keep(text)})
 }
 
