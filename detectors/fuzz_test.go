@@ -155,7 +155,7 @@ func FuzzRepeatsAgainstNaive(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list, prose string) {
 		values := bytes.Split([]byte(list), []byte(","))
 		if !only([]byte(list+prose), visible|blank) || strings.Contains(prose, `\`) || len(list) > maxRepeatKey-1 {
-			t.Skip("beyond what the naive search knows")
+			return // Beyond what the naive search knows.
 		}
 		values = slices.DeleteFunc(values, func(v []byte) bool { return len(v) < minRepeat || len(v) < 5 && only(v, digit) })
 		slices.SortFunc(values, func(a, b []byte) int { return len(b) - len(a) })

@@ -87,7 +87,7 @@ monitoring:
 # More variables, as in a container: any flag of hushproc serve, OTEL_*, the console's and the webhook's secrets.
 env: []
 
-# The heap can reach about three times HUSHPROC_MAX_IN_FLIGHT, which is 128MiB by default.
+# Keep the memory limit at four times HUSHPROC_MAX_IN_FLIGHT, which is 128MiB by default.
 resources:
   requests: {cpu: 250m, memory: 128Mi}
   limits: {memory: 512Mi}
