@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,9 +50,6 @@ func TestCommandsRun(t *testing.T) {
 	t.Cleanup(elsewhere.Close)
 
 	eachPage(t, func(t *testing.T, p page) {
-		if slices.Contains([]string{"deploy.md", "kubernetes.md"}, filepath.Base(p.path)) {
-			return
-		}
 		dir := workFolder(t)
 		policy := writeFile(t, dir, "policy.yaml", "version: 1\n")
 		for _, b := range p.blocks() {

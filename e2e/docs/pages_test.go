@@ -33,7 +33,11 @@ func eachPage(t *testing.T, test func(*testing.T, page)) {
 	}
 }
 
+// blocks leaves out the pages on deployment, whose commands and Helm values packages deploy and platforms run.
 func (p page) blocks() (blocks []block) {
+	if slices.Contains([]string{"deploy.md", "kubernetes.md"}, filepath.Base(p.path)) {
+		return nil
+	}
 	for _, match := range fenced.FindAllStringSubmatch(p.text, -1) {
 		blocks = append(blocks, block{match[1], match[2]})
 	}
