@@ -2,24 +2,13 @@ package guard
 
 import (
 	"bytes"
-	"encoding/hex"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/hushproc/hushproc/extproc"
 	"github.com/hushproc/hushproc/internal/approval"
-	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/mcp"
-)
-
-// How long a record waits for its result.
-const (
-	callLife = time.Hour
-	taskLife = 24 * time.Hour
 )
 
 // A call is what the answer to a request needs to know of it. When the answer
@@ -36,6 +25,8 @@ type call struct {
 	Dropped int      `json:"dropped,omitzero"`
 	// Refusal takes the place of the answer to the ping that went in its stead.
 	Refusal []byte `json:"refusal,omitempty"`
+	// Ambiguous marks an id that may stand for more than one request.
+	Ambiguous bool `json:"ambiguous,omitzero"`
 
 	id                 []byte
 	key                string
@@ -74,7 +65,9 @@ func (x *exchange) findCall(response *mcp.Message) (*call, error) {
 	} {
 		for _, c := range x.calls {
 			if !c.answered && answers(c) {
-				c.answered = true
+				if c.answered = true; c.recorded && x.legacy {
+					_, _ = x.recordedCall(c.id) // That frees its id.
+				}
 				return c, nil
 			}
 		}
@@ -86,75 +79,6 @@ func (x *exchange) findCall(response *mcp.Message) (*call, error) {
 		return x.recordedCall(response.ID.Raw())
 	}
 	return nil, nil
-}
-
-// recordCalls stores what is needed of the calls that still wait.
-func (x *exchange) recordCalls() error {
-	for _, c := range x.calls {
-		needed := x.legacy || c.Method == mcp.CallTool || c.Method == mcp.TaskResult || c.Refusal != nil || len(c.Restored) > 0
-		if x.session == "" || c.answered || c.recorded || !needed {
-			continue
-		}
-		if err := x.putNote(x.session, "call/"+c.key, c, callLife); err != nil {
-			return err
-		}
-		c.recorded = true
-	}
-	return nil
-}
-
-func (x *exchange) recordedCall(id []byte) (*call, error) {
-	if x.session == "" {
-		return nil, nil
-	}
-	c, err := x.note(x.session, "call/"+mcp.IDKey(id))
-	if c != nil {
-		c.id = bytes.Clone(id)
-	}
-	return c, err
-}
-
-// recordTask lets a task's result find the call that started it.
-func (x *exchange) recordTask(taskID []byte, origin *call) {
-	_ = x.putNote(string(taskID), "task", origin, taskLife) // A result that finds no record gets the strictest rules.
-}
-
-func (x *exchange) taskOrigin(taskID string) *call {
-	origin, _ := x.note(taskID, "task")
-	return origin
-}
-
-func (x *exchange) putNote(scope, name string, c *call, life time.Duration) error {
-	note, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	owner, key := x.noteAddress(scope, name)
-	return x.guard.options.Vault.PutNote(x.ctx, owner, key, note, life)
-}
-
-func (x *exchange) note(scope, name string) (*call, error) {
-	owner, key := x.noteAddress(scope, name)
-	note, err := x.guard.options.Vault.Note(x.ctx, owner, key)
-	if note == nil {
-		return nil, err
-	}
-	c := new(call)
-	if err := json.Unmarshal(note, c); err != nil {
-		return nil, err
-	}
-	return c, nil
-}
-
-// noteAddress files a note under its caller's name. A caller with no name may
-// come back with another token, so there the session or task is the owner.
-func (x *exchange) noteAddress(scope, name string) (owner identity.Pseudonym, key string) {
-	digest := x.ring.Digest("note-scope", []byte(x.server.Name), []byte(scope))
-	owner = x.caller.Pseudonym
-	if !x.caller.Named {
-		owner = identity.Pseudonym("u_" + hex.EncodeToString(digest[16:]))
-	}
-	return owner, hex.EncodeToString(digest[:16]) + "/" + name
 }
 
 // findSession tells which transport a request belongs to.

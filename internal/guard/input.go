@@ -80,11 +80,15 @@ func (x *exchange) batchToTool(b *body, raw []byte) extproc.Step {
 }
 
 func (x *exchange) forward(guarded []byte) extproc.Step {
-	if x.legacy && x.recordCalls() != nil {
+	if !x.legacy {
+		return extproc.Step{Body: guarded}
+	}
+	switch err := x.recordCalls(); {
+	case errors.Is(err, errIDInUse):
+		return x.refuseUnread(malformed(err), nil, "", len(guarded))
+	case err != nil && slices.ContainsFunc(x.calls, func(c *call) bool { return c.Refusal != nil || len(c.Restored) > 0 }):
 		// Without its record, a refusal would be lost and a restored value could come back unseen.
-		if slices.ContainsFunc(x.calls, func(c *call) bool { return c.Refusal != nil || len(c.Restored) > 0 }) {
-			return x.refuseUnread(storeDown, nil, "", len(guarded))
-		}
+		return x.refuseUnread(storeDown, nil, "", len(guarded))
 	}
 	return extproc.Step{Body: guarded}
 }

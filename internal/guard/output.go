@@ -79,14 +79,17 @@ type origin struct {
 	lost bool
 	// storeErr is why not, if the store is to blame.
 	storeErr error
+	// ambiguous says that the message may answer more than one request.
+	ambiguous bool
 }
 
 func (x *exchange) originOf(m *parsed) (o origin) {
 	if o.method = m.Method; !m.IsResponse() {
 		o.call = x.surroundingCall()
-	} else if o.call, o.storeErr = x.findCall(&m.Message); o.call != nil {
+	} else if o.call, o.storeErr = x.findCall(&m.Message); o.call != nil && !o.call.Ambiguous {
 		o.method = o.call.Method
 	} else {
+		o.ambiguous = o.call != nil
 		o.call, o.method, o.lost = x.surroundingCall(), mcp.MethodOf(m.Result), true
 		o.call = &call{Method: o.method, TraceID: o.call.TraceID, Restored: o.call.Restored}
 	}
@@ -126,8 +129,10 @@ func (x *exchange) messageToModel(m *parsed) []byte {
 	in.failed = m.Error.Exists() || mcp.IsError(o.toolResult) || x.response.failed
 	in.errorMessage = m.Error.Get("message")
 
+	// An error that comes apart from its call may be a tool's, and quote what was restored for it.
+	errorApart := m.Error.Exists() && m.HasID() && x.request.isGET && x.response.framing == events
 	switch {
-	case o.lost && o.toolResult.Exists() && x.server.HasStricterTool():
+	case o.ambiguous, o.lost && (o.toolResult.Exists() || errorApart) && x.server.HasStricterTool():
 		in.dry = x.dry // Its tool may be one that is enforced.
 		in.refuse(unknownCall, 0)
 	case o.lost && x.legacy && m.Result.Kind() == jsonedit.Object && m.Result.Len() == 0:

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
@@ -198,11 +199,15 @@ func (x *exchange) answer(refused *call, cause *fault) extproc.Step {
 		status = max(cause.status, http.StatusBadRequest)
 	case x.legacy && !x.dry:
 		x.calls = []*call{refused}
-		if x.recordCalls() == nil {
+		switch err := x.recordCalls(); {
+		case err == nil:
 			removeMirrors(x.request.headers)
 			return extproc.Step{Body: mcp.Ping(refused.id)}
+		case errors.Is(err, errIDInUse):
+			status = http.StatusBadRequest
+		default:
+			status = http.StatusServiceUnavailable
 		}
-		status = http.StatusServiceUnavailable
 	}
 	return jsonReply(status, refused.Refusal)
 }

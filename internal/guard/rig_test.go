@@ -78,8 +78,10 @@ type received struct {
 	status int
 }
 
+var signedIn = extproc.Info{Claims: map[string]string{"iss": "https://idp.example", "sub": "mina"}}
+
 func (r *rig) run(t trip) (got received) {
-	x := r.guard.Open(r.Context(), extproc.Info{Claims: map[string]string{"iss": "https://idp.example", "sub": "mina"}})
+	x := r.guard.Open(r.Context(), signedIn)
 	defer x.Close()
 	take := func(step extproc.Step, into *string) (goOn bool) {
 		if *into += string(step.Body); step.Reply != nil {
@@ -91,9 +93,10 @@ func (r *rig) run(t trip) (got received) {
 		return step.Reply == nil && !step.End
 	}
 
-	got.headers = headersOf(append([]string{
-		":method", "POST", ":path", "/mcp", "content-type", jsonType, "accept", jsonType + ", " + eventStreamType,
-	}, t.headers...)...)
+	got.headers = headersOf(":method", "POST", ":path", "/mcp", "content-type", jsonType, "accept", jsonType+", "+eventStreamType)
+	for pair := range slices.Chunk(t.headers, 2) {
+		got.headers.Set(pair[0], pair[1])
+	}
 	if !take(x.Headers(extproc.Request, got.headers, false), &got.server) ||
 		!take(x.Body(extproc.Request, []byte(t.request), true), &got.server) || t.response == nil {
 		return got

@@ -11,7 +11,7 @@ import (
 // listen opens a GET and returns what the client gets of each chunk. Without
 // response headers, it is on a route that skips them.
 func (r *rig) listen(responseHeaders ...string) func(chunk string, end bool) string {
-	x := r.guard.Open(r.Context(), extproc.Info{})
+	x := r.guard.Open(r.Context(), signedIn)
 	r.Cleanup(x.Close)
 	x.Headers(extproc.Request, headersOf(":method", "GET", ":path", "/sse", "accept", eventStreamType), true)
 	if len(responseHeaders) > 0 {

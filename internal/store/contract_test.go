@@ -20,6 +20,7 @@ var roomy = store.Limits{TTL: time.Hour, PerOwner: 1000, Total: 1_000_000}
 var contract = map[string]func(t *testing.T, a, b store.Store, shelf store.Shelf){
 	"an entry is read on another replica, by its owner alone": testOwnership,
 	"an entry expires unless its life is extended":            testExpiry,
+	"one of the racing adds wins, until its entry is taken":   testAddAndTake,
 	"the owner's cap drops that owner's oldest":               testOwnerCap,
 	"the owner's cap is exact under races":                    testOwnerCapRaces,
 	"the total refuses growth and nothing else":               testTotal,
@@ -90,6 +91,43 @@ func testExpiry(t *testing.T, a, b store.Store, shelf store.Shelf) {
 		return err == nil && values[0] == nil
 	})
 	wantIDs(t, a, shelf, "extended")
+}
+
+func testAddAndTake(t *testing.T, a, b store.Store, shelf store.Shelf) {
+	add := func(s store.Store, value string) (added bool) {
+		taken, err := s.Add(t.Context(), shelf, roomy, store.Entry{ID: "id", Sealed: []byte(value)})
+		if err != nil {
+			t.Error(err)
+		}
+		return !taken
+	}
+	const racers = 8
+	winners := make(chan string, racers)
+	var race sync.WaitGroup
+	for i := range racers {
+		race.Go(func() {
+			if value := fmt.Sprint("value ", i); add([]store.Store{a, b}[i%2], value) {
+				winners <- value
+			}
+		})
+	}
+	race.Wait()
+	if len(winners) != 1 {
+		t.Fatalf("%d adds won", len(winners))
+	}
+	winner := <-winners
+	if !add(a, winner) {
+		t.Error("a retry found its own entry in the way")
+	}
+	for _, want := range []string{winner, ""} {
+		if got, err := b.Take(t.Context(), shelf, "id"); err != nil || string(got) != want {
+			t.Errorf("took %q, %v; want %q", got, err, want)
+		}
+	}
+	wantIDs(t, a, shelf)
+	if !add(a, "the next") {
+		t.Error("the id is not free after its entry was taken")
+	}
 }
 
 func testOwnerCap(t *testing.T, a, b store.Store, shelf store.Shelf) {

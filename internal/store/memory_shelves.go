@@ -27,6 +27,34 @@ func entryOf(element *list.Element) memoryEntry {
 func (m *Memory) Put(_ context.Context, shelf Shelf, limits Limits, entries []Entry) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	return m.put(shelf, limits, entries)
+}
+
+// Add implements [Shelves].
+func (m *Memory) Add(_ context.Context, shelf Shelf, limits Limits, entry Entry) (taken bool, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if element := m.sweep(shelf).byID[entry.ID]; element != nil && !slices.Equal(entryOf(element).Sealed, entry.Sealed) {
+		return true, nil
+	}
+	return false, m.put(shelf, limits, []Entry{entry})
+}
+
+// Take implements [Shelves].
+func (m *Memory) Take(_ context.Context, shelf Shelf, id string) ([]byte, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s := m.sweep(shelf)
+	defer m.settle(shelf, s)
+	element := s.byID[id]
+	if element == nil {
+		return nil, nil
+	}
+	m.remove(shelf, s, element)
+	return entryOf(element).Sealed, nil
+}
+
+func (m *Memory) put(shelf Shelf, limits Limits, entries []Entry) error {
 	s := m.sweep(shelf)
 	defer m.settle(shelf, s)
 	fresh := 0

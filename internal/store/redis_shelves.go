@@ -22,10 +22,10 @@ for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now)) do
 end
 `
 
-// putScript takes the TTL, the owner's cap, the room left in the total, the
+// putEntries takes the TTL, the owner's cap, the room left in the total, the
 // width of the total's periods, and then ids and values. It returns nil when
 // there is no room, and otherwise pairs of a period and its change in count.
-var putScript = redis.NewScript(sweepShelf + `
+const putEntries = `
 local ttl, cap, room, width = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local changes, replaced = {}, {}
 local function count(expiry, change)
@@ -69,6 +69,22 @@ for period, change in pairs(changes) do
   reply[#reply + 1] = change
 end
 return reply
+`
+
+var putScript = redis.NewScript(sweepShelf + putEntries)
+
+// addScript returns a list of one when the id is taken. The same value is its own retry.
+var addScript = redis.NewScript(sweepShelf + `
+local present = redis.call('HGET', KEYS[1], ARGV[5])
+if present and present ~= ARGV[6] then return {0} end
+` + putEntries)
+
+// takeScript leaves the entry in the total, which is approximate, until it would have expired.
+var takeScript = redis.NewScript(sweepShelf + `
+local value = redis.call('HGET', KEYS[1], ARGV[1])
+redis.call('HDEL', KEYS[1], ARGV[1])
+redis.call('ZREM', KEYS[2], ARGV[1])
+return value and {value} or {}
 `)
 
 var getScript = redis.NewScript(sweepShelf + `
@@ -91,20 +107,42 @@ func (r *Redis) Put(ctx context.Context, shelf Shelf, limits Limits, entries []E
 	if len(entries) == 0 {
 		return nil
 	}
+	_, err := r.writeShelf(ctx, putScript, shelf, limits, entries)
+	return err
+}
+
+// Add implements [Shelves].
+func (r *Redis) Add(ctx context.Context, shelf Shelf, limits Limits, entry Entry) (taken bool, err error) {
+	return r.writeShelf(ctx, addScript, shelf, limits, []Entry{entry})
+}
+
+// Take implements [Shelves].
+func (r *Redis) Take(ctx context.Context, shelf Shelf, id string) ([]byte, error) {
+	reply, err := r.readShelf(ctx, "get", takeScript, shelf, []any{id})
+	if len(reply) == 0 {
+		return nil, err
+	}
+	return []byte(reply[0]), err
+}
+
+func (r *Redis) writeShelf(ctx context.Context, script *redis.Script, shelf Shelf, limits Limits, entries []Entry) (taken bool, err error) {
 	keys := shelfKeys(shelf)
-	return r.do(ctx, "put", keys[0], func(ctx context.Context) error {
+	err = r.do(ctx, "put", keys[0], func(ctx context.Context) error {
 		room := r.room(ctx, shelf.Kind, limits.Total, len(entries))
 		args := append(make([]any, 0, 4+2*len(entries)), limits.TTL.Microseconds(), limits.PerOwner, room, periodWidth(limits.TTL))
 		for _, entry := range entries {
 			args = append(args, entry.ID, entry.Sealed)
 		}
-		changes, err := putScript.Run(ctx, r.client, keys, args...).Int64Slice()
+		changes, err := script.Run(ctx, r.client, keys, args...).Int64Slice()
 		if err == redis.Nil { //nolint:errorlint // The library returns it bare.
 			return Full
 		}
-		r.noteChanges(shelf.Kind, changes)
+		if taken = len(changes) == 1; !taken {
+			r.noteChanges(shelf.Kind, changes)
+		}
 		return err
 	})
+	return taken, err
 }
 
 // Get implements [Shelves].

@@ -36,6 +36,10 @@ type Shelves interface {
 	// Put adds or replaces entries, whose ids are distinct and no more than
 	// limits.PerOwner. It stores all of them or none.
 	Put(ctx context.Context, shelf Shelf, limits Limits, entries []Entry) error
+	// Add is Put for one entry, unless its id already holds another value.
+	Add(ctx context.Context, shelf Shelf, limits Limits, entry Entry) (taken bool, err error)
+	// Take deletes an entry and returns its sealed value, or nil if there was none.
+	Take(ctx context.Context, shelf Shelf, id string) ([]byte, error)
 	// Get returns the sealed value for each id, or nil where there is none.
 	Get(ctx context.Context, shelf Shelf, ids []string) ([][]byte, error)
 	// List returns every entry, the next to expire first.

@@ -35,8 +35,28 @@ func (v *Vault) PutNote(ctx context.Context, owner identity.Pseudonym, key strin
 		return ErrTooLarge
 	}
 	shelf := v.shelf(cmp.Or(owner, nobody), notesKind)
-	limits := store.Limits{TTL: ttl, PerOwner: maxNotesPerUser, Total: maxTotal}
-	return v.store.Put(ctx, shelf.Shelf, limits, []store.Entry{shelf.seal(shelf.id(key), note)})
+	return v.store.Put(ctx, shelf.Shelf, noteLimits(ttl), []store.Entry{shelf.seal(shelf.id(key), note)})
+}
+
+// AddNote is PutNote, unless the key is taken.
+func (v *Vault) AddNote(ctx context.Context, owner identity.Pseudonym, key string, note []byte, ttl time.Duration) (taken bool, err error) {
+	if len(note) > MaxNoteSize {
+		return false, ErrTooLarge
+	}
+	shelf := v.shelf(cmp.Or(owner, nobody), notesKind)
+	return v.store.Add(ctx, shelf.Shelf, noteLimits(ttl), shelf.seal(shelf.id(key), note))
+}
+
+func noteLimits(ttl time.Duration) store.Limits {
+	return store.Limits{TTL: ttl, PerOwner: maxNotesPerUser, Total: maxTotal}
+}
+
+// TakeNote is Note, and frees the key.
+func (v *Vault) TakeNote(ctx context.Context, owner identity.Pseudonym, key string) ([]byte, error) {
+	shelf := v.shelf(cmp.Or(owner, nobody), notesKind)
+	id := shelf.id(key)
+	sealed, err := v.store.Take(ctx, shelf.Shelf, id)
+	return shelf.open(id, sealed), err
 }
 
 // Note returns the note under a key, or nil if there is none.
