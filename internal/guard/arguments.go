@@ -13,7 +13,7 @@ type lazyArguments struct {
 	docs   []*jsonedit.Doc
 }
 
-// current returns them, or a missing value if a restored name made two keys equal.
+// current returns them, or a missing value if a changed name made two keys equal.
 func (a *lazyArguments) current() jsonedit.Value {
 	if len(a.docs) == 0 {
 		raw := []byte("{}")

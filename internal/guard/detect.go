@@ -30,6 +30,7 @@ func (at *spot) is(part span) bool { return part == span{0, len(at.text)} }
 
 // replace puts a placeholder in place of a part of a spot.
 func (in *inspection) replace(at spot, part span, placeholder []byte) {
+	in.renamed = in.renamed || at.isName
 	switch {
 	case part.end <= at.shield:
 		in.shielded = true

@@ -13,6 +13,7 @@ tools:
   write: {input: {restore: {$.content: {types: [email], within: text}}}}
   sql: {input: {restore: {$.query: {types: [email], within: quotes}}}}
   note: {input: {placeholders: forward}}
+  post: {approval: {}, input: {placeholders: forward}}
   search: {input: {only: [$.from]}}
   admin_*: {deny: true}
   balance: {input: {bind: {$.who.id: sub}}}
@@ -76,6 +77,7 @@ func TestCallsTowardTheTool(t *testing.T) {
 		{name: "past it by less than a float shows", tool: "pay", arguments: `{"amount":100.00000000000000000001}`, code: "over_limit"},
 		{name: "an amount as text", tool: "pay", arguments: `{"amount":"5"}`, code: "invalid_argument"},
 		{name: "a summary that could lie", tool: "send", arguments: `{"payee":"Bob","Payee":"Mallory"}`, code: "invalid_argument"},
+		{name: "a hidden name that meets its token", tool: "post", arguments: `{"to":{"a@example.com":1,"MAIL":2}}`, code: "malformed"},
 		{name: "a summary with a gap", tool: "send", arguments: `{}`, code: "approval_pending"},
 		{name: "no amount", tool: "pay", arguments: `{}`, code: "invalid_argument"},
 	} {

@@ -48,7 +48,7 @@ type inspection struct {
 	flagged bool
 	// personal says that it holds a placeholder which is this user's alone.
 	personal bool
-	// renamed says that a member's name was restored.
+	// renamed says that a member's name was restored or hidden.
 	renamed               bool
 	blocks, droppedBlocks int
 	// shielded says that something was found in the shielded part of a URI.
