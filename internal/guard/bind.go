@@ -66,6 +66,10 @@ func (in *inspection) bindOne(arguments *lazyArguments, rule policy.Bind) *fault
 			code: codeIdentityMismatch, cause: "the argument " + rule.Path.String() + " names somebody other than the signed-in user",
 			next: "You can act only for that user: leave the argument out.",
 		}
+	case kind == jsonedit.Number:
+		// A tool that reads numbers as floats would round a long id to a neighbour's.
+		target.Value.ReplaceWithString([]byte(claim))
+		arguments.commit()
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ tools:
   search: {input: {only: [$.from]}}
   admin_*: {deny: true}
   balance: {input: {bind: {$.who.id: sub}}}
+  statement: {input: {bind: {$.customer: customer}}}
   pay: {input: {limits: {$.amount: {min: 1, max: 100}}}}
   send: {approval: {summary: "Pay {$.payee}"}}
 `
@@ -71,6 +72,7 @@ func TestCallsTowardTheTool(t *testing.T) {
 
 		{name: "bind sets", tool: "balance", arguments: `{}`, want: `{"who":{"id":"mina"}}`},
 		{name: "bind accepts the user", tool: "balance", arguments: `{"who":{"id":"mina"}}`},
+		{name: "bind gives a string", tool: "statement", arguments: `{"customer":9007199254740993}`, want: `{"customer":"9007199254740993"}`},
 		{name: "bind refuses another", tool: "balance", arguments: `{"who":{"id":"jonas"}}`, code: "identity_mismatch"},
 		{name: "bind refuses a case variant", tool: "balance", arguments: `{"who":{"ID":"jonas"}}`, code: "invalid_argument"},
 		{name: "at the limit", tool: "pay", arguments: `{"amount":1e2}`},

@@ -78,7 +78,7 @@ type received struct {
 	status int
 }
 
-var signedIn = extproc.Info{Claims: map[string]string{"iss": "https://idp.example", "sub": "mina"}}
+var signedIn = extproc.Info{Claims: map[string]string{"iss": "https://idp.example", "sub": "mina", "customer": "9007199254740993"}}
 
 func (r *rig) run(t trip) (got received) {
 	x := r.guard.Open(r.Context(), signedIn)
