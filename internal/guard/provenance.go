@@ -59,7 +59,7 @@ func (in *inspection) allFromUser(container jsonedit.Value, path *jsonedit.Path,
 		return invalidArgument(path, errMissing)
 	}
 	for name, member := range container.Members() {
-		if !plainName.Match(name.Text()) {
+		if text := name.Text(); !plainName.Match(text) || len(in.scanner.ScanName(text)) > 0 {
 			if cause := in.fromUser(name, path, said); cause != nil {
 				return cause
 			}
