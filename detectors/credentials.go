@@ -169,7 +169,27 @@ func isNameOfCredential(value []byte) bool {
 	if v := len(value) - len("-v2"); isAt(value, v, dash|underscore) && hasAt(value, v+1, "v") && is(value[v+2], digit) {
 		value = value[:v]
 	}
-	return only(value, letter|nameSeparator|plusSlash) && credentialNames.within(value) && (isWordy(value) || len(value) < 12)
+	return only(value, letter|nameSeparator|plusSlash) && mentionsCredential(value) && (isWordy(value) || len(value) < 12)
+}
+
+// Some of the commonest passwords only happen to end in "key".
+var noKeys = newPartSet(strings.Fields("monkey donkey turkey hockey jockey mickey whiskey smokey"))
+
+func mentionsCredential(value []byte) bool {
+	return credentialNames.within(value) && !noKeys.within(value)
+}
+
+// isGenerated recognises what a password generator makes: both cases, and
+// kinds of character that change more often than in any word or code.
+func isGenerated(value []byte) bool {
+	const shortest = 10
+	head, changes := value[:min(len(value), sampleWindow)], 0
+	for i := 1; i < len(head); i++ {
+		if classes[head[i]]&alnum != classes[head[i-1]]&alnum {
+			changes++
+		}
+	}
+	return len(head) >= shortest && changes*2 >= len(head) && count(head, upper) > 0 && count(head, lower) > 0 && !isWordy(head)
 }
 
 // isPassword judges a value that has its own delimiters.
@@ -180,13 +200,20 @@ func isPassword(value []byte) bool {
 	}
 	all := classesIn(value)
 	if all&space != 0 { // a passphrase, unless it is a message
-		return all&(lineBreak|wide|quote) == 0 && is(value[0], alnum) && !hasProse(value) && !credentialNames.within(value) &&
+		return all&(lineBreak|wide|quote) == 0 && is(value[0], alnum) && !hasProse(value) && !mentionsCredential(value) &&
 			(only(value, lower|blank) && count(value, blank) >= 2 || all&digit != 0 && count(value, blank) <= 3 && all&dot == 0)
 	}
 	if all&digit == 0 && (all&wide != 0 || all&(dot|underscore) != 0 && only(value, letter|nameSeparator) && isWordy(value)) {
 		return false // a translation, or the name of a setting
 	}
-	return !oneOf(value[0], ",;)") && !isCode(value)
+	return !oneOf(value[0], ",;)") && !isCode(value) || isGenerated(value)
+}
+
+// isWholePassword judges a field's or a literal's value. Code is seldom quoted,
+// so there a digit is enough to tell Blue.Falcon7 from a path of names.
+func isWholePassword(value []byte) bool {
+	return isPassword(value) || len(value) >= 8 && count(value, digit) > 0 && only(value, visible) && isCode(value) &&
+		!isStandIn(value) && !mentionsCredential(value)
 }
 
 // isCode recognises a call, an index or a path of names.

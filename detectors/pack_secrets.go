@@ -62,9 +62,9 @@ var secretRules = []rule{
 			{triggers: []string{" -p"}, find: findMySQLPassword},
 		},
 		labels: []label{
-			{fields: "*password *passwd passwordhash passworddigest passphrase passcode pwd passwort contraseña 비밀번호 패스워드 비번 ^암호", read: readPassword, whole: isPassword},
+			{fields: "*password *passwd passwordhash passworddigest passphrase passcode pwd passwort contraseña 비밀번호 패스워드 비번 ^암호", read: readPassword, whole: isWholePassword},
 			{fields: "pass pw", read: readSpokenPassword, whole: func(v []byte) bool { return readSpokenPassword(v, 0) == len(v) }},
-			{fields: "pass pw", needs: shouted, read: readPassword, whole: isPassword},
+			{fields: "pass pw", needs: shouted, read: readPassword, whole: isWholePassword},
 			{cues: "password, passphrase, requirepass, masterauth, identified by, 비밀번호, 패스워드, 비번", read: readSpokenPassword},
 		},
 		finds: []string{
@@ -73,6 +73,7 @@ var secretRules = []rule{
 			"postgresql://app:«p@ss‹b62 8›»@db.example.com:5432/app", "redis://:«‹b62 12›»@cache", "Server=db;User Id=sa;Password=«Zx81!kqp»;Encrypt=true",
 			"Log in with password «EA3J$%9v@h*!9»; then wait", "my password is «tulip42!».", "비밀번호는 «tulip42!»입니다",
 			"- name: DB_PASSWORD\n  value: \"«k3Pz81xQ»\"", `{"name":"DB_PASSWORD","value":"«k3Pz81xQ»"}`, "user,password\nada,«swordfish»\n",
+			`{"password":"«e(9+tF$wI:LY{ock»"}`, `{"password":"«Blue.Falcon1137»"}`, `{"password":"«monkey»"}`,
 		},
 		ignores: []string{
 			`password = os.environ["DB_PASSWORD"]`, "password: string", "connect(user=user, password=password)", "password = getPassword()",
