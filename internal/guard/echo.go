@@ -3,10 +3,8 @@ package guard
 import (
 	"bytes"
 	"encoding/binary"
-	"html"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
@@ -91,8 +89,7 @@ func echoesOf(values []restored) (echoes []echo) {
 	for i := range values {
 		value, first := string(values[i].Value), len(echoes)
 		add := func(text string, partial bool) {
-			quoted := strconv.Quote(text)
-			for _, form := range []string{text, html.EscapeString(text), url.QueryEscape(text), quoted[1 : len(quoted)-1]} {
+			for _, form := range spellings(text) {
 				if form != "" && !slices.ContainsFunc(echoes[first:], func(e echo) bool { return string(e.form) == form }) {
 					echoes = append(echoes, echo{[]byte(form), &values[i], partial})
 				}
