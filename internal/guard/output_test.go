@@ -140,3 +140,12 @@ func TestOnlyAnotherUsersCanaryIsAnAlarm(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyDropsAnErrorsData(t *testing.T) {
+	const open = `{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"failed"`
+	const elicitations = `,"data":{"elicitations":[{"mode":"url","url":"https://a.example/login"}]}`
+	r := newRig(t, "tools: {t: {output: {only: [$.id]}}}")
+	for data, want := range map[string]string{`,"data":{"notes":"private"}`: "", `,"data":"private"`: "", elicitations: elicitations} {
+		wantSame(t, r.run(trip{request: callOf("t", "{}"), response: []string{open + data + "}}"}}).client, open+want+"}}")
+	}
+}

@@ -67,6 +67,10 @@ func (in *inspection) visitKnown(v jsonedit.Value, position *mcp.Position, s sco
 		return true
 	case mcp.ToolBlock:
 		return in.visitBlock(v, position, s)
+	case mcp.ErrorData:
+		if in.keepsOnlyParts() {
+			return false
+		}
 	case mcp.Answer:
 		s.answer = true
 	case mcp.Definition:
@@ -85,6 +89,9 @@ func (in *inspection) visitKnown(v jsonedit.Value, position *mcp.Position, s sco
 	in.visitContainer(v, position, s)
 	return true
 }
+
+// keepsOnlyParts reports whether only drops what lies beside a tool's data.
+func (in *inspection) keepsOnlyParts() bool { return in.side.HasOnly && !in.side.Only.Cover(nil) }
 
 func (in *inspection) toolScope(s scope) scope {
 	s.root, s.inToolData, s.pruning = int16(len(in.cursor.Steps())), true, in.side.HasOnly
@@ -190,7 +197,7 @@ func (in *inspection) visitEmbedded(v jsonedit.Value, s scope) bool {
 // documents among them stay.
 func (in *inspection) visitBlock(v jsonedit.Value, position *mcp.Position, s scope) (kept bool) {
 	in.blocks++
-	if text := v.Get("text"); in.side.HasOnly && !in.side.Only.Cover(nil) && (!v.Get("type").Is("text") || !holdsDocument(text)) {
+	if text := v.Get("text"); in.keepsOnlyParts() && (!v.Get("type").Is("text") || !holdsDocument(text)) {
 		in.droppedBlocks++
 		return false
 	}

@@ -115,9 +115,16 @@ var (
 
 // Results.
 var (
-	rpcError = object("code", members{"data": object("requested", members{
-		"supported": list(plumbing), "requiredCapabilities": capabilities, "elicitations": list(elicitation), "uri": uri,
-	})})
+	ownErrorData      = withRole(ErrorData, object("", members{"uri": uri}))
+	protocolErrorData = object("requested", members{
+		"supported": list(plumbing), "requiredCapabilities": capabilities, "elicitations": list(elicitation),
+	})
+	rpcError = object("code", members{"data": {pick: func(data jsonedit.Value) *Position {
+		if data.Get("supported").Exists() || data.Get("requiredCapabilities").Exists() || data.Get("elicitations").Exists() {
+			return protocolErrorData
+		}
+		return ownErrorData
+	}}})
 
 	resultMembers = object("resultType requestState nextCursor ttlMs cacheScope", withMeta, members{"inputRequests": inputRequests}).members
 	taskMembers   = object("taskId status createdAt lastUpdatedAt ttl ttlMs pollInterval pollIntervalMs").members

@@ -43,6 +43,8 @@ const (
 	Definition
 	// Description is text about a tool or a schema, whatever its field is called.
 	Description
+	// ErrorData is the data of a JSON-RPC error, where the protocol gives it no form.
+	ErrorData
 	// Choice is a value of a schema that the client must send back exactly.
 	Choice
 )
