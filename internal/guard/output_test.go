@@ -149,3 +149,16 @@ func TestOnlyDropsAnErrorsData(t *testing.T) {
 		wantSame(t, r.run(trip{request: callOf("t", "{}"), response: []string{open + data + "}}"}}).client, open+want+"}}")
 	}
 }
+
+func TestUntrustedTextInABoxIsWrapped(t *testing.T) {
+	r := newRig(t, "tools: {t: {output: {untrusted: [$.memo]}}}")
+	for _, data := range []string{
+		`{"result":` + quoted(`{"memo":"TEXT","id":"a"}`) + `}`,
+		`{"result":[{"memo":"TEXT","id":"a"}]}`,
+		`{"result":"TEXT"}`,
+		`{"result":["TEXT"]}`,
+		`{"result":"ok","memo":"TEXT"}`,
+	} {
+		wantSame(t, r.result("t", structured(data)), answerOf(structured(strings.Replace(data, "TEXT", "<untrusted_text>TEXT</untrusted_text>", 1))))
+	}
+}

@@ -65,7 +65,7 @@ func (m *resultMasking) Effects(place mcp.SchemaPlace) mcp.Effects {
 
 // wraps also counts a place above an untrusted path, where a string may hold JSON.
 func (m *resultMasking) wraps(place mcp.SchemaPlace) bool {
-	return len(m.tool.Untrusted) > 0 && (place.Floating || m.tool.Untrusted.Match(place.Steps) != jsonedit.Outside)
+	return len(m.tool.Untrusted) > 0 && (place.Floating || matchUntrusted(m.tool, place.Steps, true) != jsonedit.Outside)
 }
 
 func (m *resultMasking) Masks(place mcp.SchemaPlace, kind jsonedit.Kind, text []byte) bool {
@@ -75,7 +75,7 @@ func (m *resultMasking) Masks(place mcp.SchemaPlace, kind jsonedit.Kind, text []
 		spans = m.scanner.ScanNumber(text, field)
 	} else {
 		holdsJSON := slices.ContainsFunc(text, func(c byte) bool { return c == '{' || c == '[' })
-		wrapped := m.wraps(place) && (place.Floating || m.tool.Untrusted.Cover(place.Steps))
+		wrapped := m.wraps(place) && (place.Floating || isBoxedText(place.Steps) || matchUntrusted(m.tool, place.Steps, true) >= jsonedit.Below)
 		if holdsJSON || wrapped || m.hasLink(text) {
 			return true
 		}

@@ -21,6 +21,8 @@ type scope struct {
 	pruning bool
 	// wrapped says that the value is inside an untrusted wrapper.
 	wrapped bool
+	// boxed says that the tool's data is a box around its return value.
+	boxed bool
 	// answer says that it is a client's answer to a server's request.
 	answer bool
 	// role is that of the nearest position that matters to a string.
@@ -63,6 +65,7 @@ func (in *inspection) visitKnown(v jsonedit.Value, position *mcp.Position, s sco
 	case mcp.Plumbing:
 		return kind < jsonedit.Object || in.visit(v, nil, s)
 	case mcp.ToolData:
+		s.boxed = isBox(v)
 		in.visitRoot(v, in.toolScope(s))
 		return true
 	case mcp.ToolBlock:
