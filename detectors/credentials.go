@@ -32,7 +32,7 @@ var (
 	proseWords = words(`the is are was be been must should can cannot can't not no your you please enter this that for with if
 		or will has have does required invalid least too use used using characters password token key see`)
 
-	algorithms = mustShape(`(?i)(sha|md|base|utf|aes|argon|pbkdf|bcrypt|scrypt|x|oauth|rfc|pkcs|u?int|float|ed|hs|rs|v|ipv|http|tls|ssh|win|iso)-?\d{1,5}`)
+	algorithms = mustShape(`(?i)(sha|md|base|utf|aes|argon|pbkdf|bcrypt|scrypt|x-?\d|oauth|rfc|pkcs|u?int|float|ed|hs|rs|v|ipv|http|tls|ssh|win|iso)-?\d{1,5}`)
 )
 
 func isAbsent(value []byte) bool { return absent.has(value) }

@@ -73,7 +73,7 @@ var secretRules = []rule{
 			"postgresql://app:«p@ss‹b62 8›»@db.example.com:5432/app", "redis://:«‹b62 12›»@cache", "Server=db;User Id=sa;Password=«Zx81!kqp»;Encrypt=true",
 			"Log in with password «EA3J$%9v@h*!9»; then wait", "my password is «tulip42!».", "비밀번호는 «tulip42!»입니다",
 			"- name: DB_PASSWORD\n  value: \"«k3Pz81xQ»\"", `{"name":"DB_PASSWORD","value":"«k3Pz81xQ»"}`, "user,password\nada,«swordfish»\n",
-			`{"password":"«e(9+tF$wI:LY{ock»"}`, `{"password":"«Blue.Falcon1137»"}`, `{"password":"«monkey»"}`,
+			`{"password":"«e(9+tF$wI:LY{ock»"}`, `{"password":"«Blue.Falcon1137»"}`, `{"password":"«monkey»"}`, "db_password=«x7KqZJFYTAMH»\n",
 		},
 		ignores: []string{
 			`password = os.environ["DB_PASSWORD"]`, "password: string", "connect(user=user, password=password)", "password = getPassword()",
@@ -82,6 +82,7 @@ var secretRules = []rule{
 			"Enter your password to go on", "if password == other {", "self.password = config.db.password", "PWD=/home/ada/project",
 			"postgres://user:password@localhost/db", "https://example.com:8443/a", "| password | string |\n| remember_me | boolean |\n",
 			`print("password: " + value + "!")`, "the password SHA-256 digest", "POSTGRES_PASSWORD: postgres", "tests pass: 1200",
+			"password = x509Phrase",
 		},
 	},
 	{
