@@ -75,8 +75,14 @@ func (w *world) rotateKeys() {
 	w.awaitMetric(fmt.Sprintf(`hushproc_key_info{active="true",id=%q}`, id), 1)
 }
 
+const misspeltPolicy = "actions: {emial: allow}"
+
 func (w *world) reloadPolicies() {
-	bad := []string{"tools: [", "actions: {emial: allow}", "mode: shadow\nmode: enforce", "\x00\x01"}[w.random.IntN(4)]
+	w.reloadAfter([]string{"tools: [", misspeltPolicy, "mode: shadow\nmode: enforce", "\x00\x01"}[w.random.IntN(4)])
+}
+
+// reloadAfter offers a bad policy, and then a new good one.
+func (w *world) reloadAfter(bad string) {
 	good := fmt.Sprintf("%srules: {badge: {kind: pii, severity: low, fields: [badge_%d]}}\n", w.policy, w.begun.Load())
 	for ok, text := range []string{bad, good} {
 		for _, guard := range w.stack.Guards {

@@ -3,6 +3,7 @@ package soak
 import (
 	"flag"
 	"maps"
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -16,7 +17,7 @@ var (
 const (
 	// A leak of one goroutine in an exchange would add hundreds.
 	goroutineSlack = 8
-	heapSlack      = 4 << 20
+	heapSlack      = 1 << 20
 )
 
 func TestSoak(t *testing.T) {
@@ -31,6 +32,8 @@ func TestSoak(t *testing.T) {
 		firstHalf = slices.Concat(restarts, others)
 	}
 	w.repeat(firstHalf, func() {})
+	// The first policy without rules of its own builds the stock detector, whose 3 MB then stay.
+	w.reloadAfter(misspeltPolicy)
 	var goroutines [replicas]float64
 	w.atRest(func() {
 		w.awaitIdle()
@@ -40,10 +43,13 @@ func TestSoak(t *testing.T) {
 	})
 	var heap, resident [replicas][]float64
 	w.repeat(others, func() {
-		for i := range replicas {
-			heap[i] = append(heap[i], w.metric(i, "go_gc_heap_live_bytes"))
-			resident[i] = append(resident[i], w.metric(i, "process_resident_memory_bytes"))
-		}
+		w.atRest(func() {
+			w.awaitIdle()
+			for i := range replicas {
+				resident[i] = append(resident[i], w.metric(i, "process_resident_memory_bytes"))
+				heap[i] = append(heap[i], w.liveHeap(i))
+			}
+		})
 	})
 
 	stop()
@@ -111,6 +117,21 @@ func (w *world) endure(f fault) {
 func (w *world) awaitIdle() {
 	w.awaitMetric("hushproc_open_exchanges", 0)
 	w.awaitMetric("hushproc_in_flight_bytes", 0)
+}
+
+// liveHeap has a guard collect its garbage first: twice, since pools outlive one collection.
+func (w *world) liveHeap(guard int) float64 {
+	for range 2 {
+		request, err := http.NewRequestWithContext(w.t.Context(), http.MethodGet, w.stack.Guards[guard].OpsURL+"/debug/pprof/heap?gc=1", nil)
+		w.check(err)
+		response, err := http.DefaultClient.Do(request)
+		w.check(err)
+		w.check(response.Body.Close())
+		if response.StatusCode != http.StatusOK {
+			w.t.Fatalf("guard %d answers %s for its heap", guard, response.Status)
+		}
+	}
+	return w.metric(guard, "go_gc_heap_live_bytes")
 }
 
 // reconcileAudit needs the traffic at rest. Each message must then be a line
