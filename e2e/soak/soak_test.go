@@ -1,7 +1,9 @@
 package soak
 
 import (
+	"errors"
 	"flag"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -126,7 +128,9 @@ func (w *world) liveHeap(guard int) float64 {
 		w.check(err)
 		response, err := http.DefaultClient.Do(request)
 		w.check(err)
-		w.check(response.Body.Close())
+		// Until the profile is all sent, its compressor counts as live.
+		_, err = io.Copy(io.Discard, response.Body)
+		w.check(errors.Join(err, response.Body.Close()))
 		if response.StatusCode != http.StatusOK {
 			w.t.Fatalf("guard %d answers %s for its heap", guard, response.Status)
 		}
