@@ -1,11 +1,8 @@
 package soak
 
 import (
-	"errors"
 	"flag"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -124,16 +121,7 @@ func (w *world) awaitIdle() {
 // liveHeap has a guard collect its garbage first: twice, since pools outlive one collection.
 func (w *world) liveHeap(guard int) float64 {
 	for range 2 {
-		request, err := http.NewRequestWithContext(w.t.Context(), http.MethodGet, w.stack.Guards[guard].OpsURL+"/debug/pprof/heap?gc=1", nil)
-		w.check(err)
-		response, err := http.DefaultClient.Do(request)
-		w.check(err)
-		// Until the profile is all sent, its compressor counts as live.
-		_, err = io.Copy(io.Discard, response.Body)
-		w.check(errors.Join(err, response.Body.Close()))
-		if response.StatusCode != http.StatusOK {
-			w.t.Fatalf("guard %d answers %s for its heap", guard, response.Status)
-		}
+		w.check(w.stack.Guards[guard].CollectGarbage(w.t.Context()))
 	}
 	return w.metric(guard, "go_gc_heap_live_bytes")
 }

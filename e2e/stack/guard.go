@@ -171,6 +171,13 @@ func (g *Guard) Restart(ctx context.Context) error {
 // Metrics returns the text of /metrics.
 func (g *Guard) Metrics(ctx context.Context) (string, error) { return get(ctx, g.OpsURL+"/metrics") }
 
+// CollectGarbage needs the flag --pprof. It returns once the profile is all
+// sent, since until then its compressor counts as live.
+func (g *Guard) CollectGarbage(ctx context.Context) error {
+	_, err := get(ctx, g.OpsURL+"/debug/pprof/heap?gc=1")
+	return err
+}
+
 // Close kills the guard and removes its files.
 func (g *Guard) Close() {
 	if g.Process != nil {
