@@ -114,6 +114,11 @@ func (r *Ring) Digest(purpose Purpose, parts ...[]byte) []byte {
 	return r.index.sum(purpose, parts)
 }
 
+// AppendDigest appends what [Ring.Digest] returns to dst.
+func (r *Ring) AppendDigest(dst []byte, purpose Purpose, parts ...[]byte) []byte {
+	return r.index.appendSum(dst, purpose, parts)
+}
+
 // MAC returns 32 bytes that authenticate parts under the active key.
 func (r *Ring) MAC(purpose Purpose, parts ...[]byte) []byte {
 	return r.keys[0].mac.sum(purpose, parts)
@@ -140,32 +145,46 @@ func newMACPool(secret []byte) *macPool {
 }
 
 func (p *macPool) sum(purpose Purpose, parts [][]byte) []byte {
+	return p.appendSum(nil, purpose, parts)
+}
+
+func (p *macPool) appendSum(dst []byte, purpose Purpose, parts [][]byte) []byte {
 	h, _ := p.hashers.Get().(*hasher)
 	defer p.hashers.Put(h)
-	h.mac.Reset()
-	h.writeString(string(purpose))
+	addPart(h, purpose)
 	for _, part := range parts {
-		h.write(part)
+		addPart(h, part)
 	}
-	return h.mac.Sum(nil)
+	return append(dst, h.sum()...)
 }
 
 // A hasher puts its length before each part, so that no two lists of parts
-// hash alike.
+// hash alike. It gathers the parts, since each write to a MAC has a cost of its own.
 type hasher struct {
 	mac     hash.Hash
 	scratch []byte
 }
 
+const scratchSize = 512
+
 func newHasher(secret []byte) *hasher {
-	return &hasher{mac: hmac.New(sha256.New, secret), scratch: make([]byte, 0, 128)}
+	return &hasher{mac: hmac.New(sha256.New, secret), scratch: make([]byte, 0, scratchSize)}
 }
 
-func (h *hasher) write(part []byte) {
-	h.mac.Write(binary.BigEndian.AppendUint64(h.scratch[:0], uint64(len(part))))
-	h.mac.Write(part)
+func addPart[Part ~string | []byte](h *hasher, part Part) {
+	h.scratch = binary.BigEndian.AppendUint64(h.scratch, uint64(len(part)))
+	for len(h.scratch)+len(part) > scratchSize-sha256.Size {
+		taken := min(len(part), scratchSize-len(h.scratch))
+		h.mac.Write(append(h.scratch, part[:taken]...))
+		h.scratch, part = h.scratch[:0], part[taken:]
+	}
+	h.scratch = append(h.scratch, part...)
 }
 
-func (h *hasher) writeString(part string) {
-	h.mac.Write(append(binary.BigEndian.AppendUint64(h.scratch[:0], uint64(len(part))), part...))
+// sum ends a list of parts. Its result is valid until the next is added.
+func (h *hasher) sum() []byte {
+	h.mac.Write(h.scratch)
+	h.scratch = h.scratch[:0]
+	defer h.mac.Reset()
+	return h.mac.Sum(h.scratch)
 }

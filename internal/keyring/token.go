@@ -26,11 +26,10 @@ func (r *Ring) Tokenizer() *Tokenizer {
 // the user's pseudonym.
 func (t *Tokenizer) Append(dst []byte, typ string, value []byte, scope string) []byte {
 	h := t.hasher
-	h.mac.Reset()
-	h.writeString(typ)
-	h.writeString(scope)
-	h.write(value)
+	addPart(h, typ)
+	addPart(h, scope)
+	addPart(h, value)
 	dst = append(append(dst, TokenPrefix...), typ...)
 	dst = append(append(append(dst, '/'), t.id...), ':')
-	return hex.AppendEncode(dst, h.mac.Sum(h.scratch[:0])[:TokenDigits/2])
+	return hex.AppendEncode(dst, h.sum()[:TokenDigits/2])
 }
