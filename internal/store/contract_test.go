@@ -27,6 +27,7 @@ var contract = map[string]func(t *testing.T, a, b store.Store, collection store.
 	"no more are admitted than the limit":                     testAdmit,
 	"one of the racing adds wins, until its entry is taken":   testAddAndTake,
 	"the owner's cap drops that owner's oldest":               testOwnerCap,
+	"a write of thousands drops only earlier ones":            testLargeWrites,
 	"the owner's cap is exact under races":                    testOwnerCapRaces,
 	"the total refuses growth and nothing else":               testTotal,
 	"expiry makes room in the total":                          testTotalExpiry,
@@ -246,6 +247,25 @@ func testOwnerCap(t *testing.T, a, b store.Store, collection store.Collection) {
 	check(t, b.Put(t.Context(), collection, store.Limits{TTL: time.Minute, PerOwner: 2, Total: 100}, entries("v")))
 	wantIDs(t, a, collection, "v", "w")
 	wantIDs(t, a, quiet, "q")
+}
+
+func testLargeWrites(t *testing.T, a, b store.Store, collection store.Collection) {
+	const each = 2500
+	limits := store.Limits{TTL: time.Hour, PerOwner: 2 * each, Total: roomy.Total}
+	var ids []string
+	for i := range 3 * each {
+		ids = append(ids, fmt.Sprint(i*7919%10007))
+	}
+	for part := range slices.Chunk(ids, each) {
+		check(t, a.Put(t.Context(), collection, limits, entries(part...)))
+	}
+	got, err := b.Renew(t.Context(), collection, ids, limits)
+	check(t, err)
+	for i, entry := range entries(ids...) {
+		if kept := got[i] != nil; kept != (i >= each) || kept && !slices.Equal(got[i], entry.Sealed) {
+			t.Fatalf("entry %d holds %q", i, got[i])
+		}
+	}
 }
 
 func testOwnerCapRaces(t *testing.T, a, b store.Store, collection store.Collection) {

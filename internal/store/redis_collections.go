@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -58,11 +60,19 @@ func (r *Redis) Take(ctx context.Context, collection Collection, id string) ([]b
 	return []byte(reply[0]), err
 }
 
+// orderedEntries is how many entries of one write get an expiry of their own from [changeCollection].
+const orderedEntries = 64
+
 func (r *Redis) writeCollection(
 	ctx context.Context, script *redis.Script, collection Collection, limits Limits, entries []Entry, relied Stretch,
 ) (reply []int64, err error) {
 	const receiptSize = 3
 	keys, total := collectionKeys(collection), limits.total(collection)
+	if len(entries) > orderedEntries {
+		// Redis orders the rest by their ids, and does so faster if they come that way.
+		entries = slices.Clone(entries)
+		slices.SortFunc(entries[orderedEntries:], func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
+	}
 	err = r.do(ctx, "put", keys[0], func(ctx context.Context) (err error) {
 		room := r.room(ctx, total, limits.Total, len(entries))
 		args := append(make([]any, 0, 6+2*len(entries)),

@@ -26,30 +26,36 @@ local function count(at, change)
   local period = math.ceil(at / width) * width
   changes[period] = (changes[period] or 0) + change
 end
-local function callWith(command, key, list)
-  local replies = {}
-  for from = 1, #list, 4000 do
-    local reply = redis.call(command, key, unpack(list, from, math.min(from + 3999, #list)))
-    if type(reply) == 'table' then
-      for i = 1, #reply do replies[from + i - 1] = reply[i] end
+local function callWith(command, key, list, first, last)
+  first, last = first or 1, last or #list
+  local replies
+  for from = first, last, 4000 do
+    local reply = redis.call(command, key, unpack(list, from, math.min(from + 3999, last)))
+    if from == first then
+      replies = reply
+    elseif type(reply) == 'table' then
+      for i = 1, #reply do replies[from - first + i] = reply[i] end
     end
   end
-  return replies
+  return replies or {}
 end
-local function renew(ids, present)
-  local scored, score = {}, nil
-  for i, id in ipairs(ids) do
-    local before = present[i] and redis.call('ZSCORE', KEYS[2], id)
-    if before then count(before, -1) end
+-- renew takes pairs of anything and an id, and puts scores in place of the former.
+local function renew(scored, first, last)
+  local score
+  for i = first, last, 2 do
     -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list only the first do.
-    if i <= 64 then
+    if i - first < 128 then
       expiry = expiry + 1
       score = string.format('%d', expiry)
     end
-    scored[2 * i - 1], scored[2 * i] = score, id
+    scored[i] = score
   end
-  count(expiry, #ids)
-  callWith('ZADD', KEYS[2], scored)
+  count(expiry, (last - first + 1) / 2)
+  callWith('ZADD', KEYS[2], scored, first, last)
+end
+local function uncount(id)
+  local before = redis.call('ZSCORE', KEYS[2], id)
+  if before then count(before, -1) end
 end
 local function finish()
   local last = redis.call('ZRANGE', KEYS[2], -1, -1, 'WITHSCORES')[2]
@@ -81,18 +87,18 @@ local function receipt(reply)
 end
 if #ARGV == 6 then return receipt({}) end
 
-local cap, room, ids, fields = tonumber(ARGV[3]), tonumber(ARGV[4]), {}, {}
-for i = 7, #ARGV, 2 do ids[#ids + 1] = ARGV[i] end
-local present, held, fresh, own = callWith('HMGET', KEYS[1], ids), redis.call('ZCARD', KEYS[2]), 0, {}
-for i, id in ipairs(ids) do
-  local value = ARGV[6 + 2 * i]
-  if present[i] then value, own[id] = combine(value, present[i]), true else fresh = fresh + 1 end
-  fields[2 * i - 1], fields[2 * i] = id, value
+local cap, room, ids, fields, size = tonumber(ARGV[3]), tonumber(ARGV[4]), {}, ARGV, (#ARGV - 6) / 2
+for i = 1, size do ids[i] = fields[5 + 2 * i] end
+local present, held, fresh, own = callWith('HMGET', KEYS[1], ids), redis.call('ZCARD', KEYS[2]), size, {}
+for i = 1, size do
+  if present[i] then
+    fields[6 + 2 * i], own[ids[i]], fresh = combine(fields[6 + 2 * i], present[i]), true, fresh - 1
+  end
 end
 if math.min(fresh, cap - held) > room then return false end
 
 -- Redis checks its memory only until a script's first write, so that must be one that grows.
-callWith('HSET', KEYS[1], fields)
+callWith('HSET', KEYS[1], fields, 7)
 local excess = held + fresh - cap
 if excess > 0 and fresh == #ids and held > 0 and math.ceil(edge(0) / width) == math.ceil(edge(excess - 1) / width) then
   count(edge(0), -excess)
@@ -109,7 +115,8 @@ elseif excess > 0 then
   callWith('HDEL', KEYS[1], dropped)
   callWith('ZREM', KEYS[2], dropped)
 end
-renew(ids, present)
+for id in pairs(own) do uncount(id) end
+renew(fields, 6, #fields - 1)
 return receipt(finish())
 `
 
@@ -140,7 +147,12 @@ for i, value in ipairs(callWith('HMGET', KEYS[1], ids)) do
   end
 end
 -- A Redis that is out of memory can still be read.
-pcall(renew, found, found)
+local scored = {}
+for i, id in ipairs(found) do
+  uncount(id)
+  scored[2 * i - 1], scored[2 * i] = 0, id
+end
+if not pcall(renew, scored, 1, #scored) then changes = {} end
 for _, number in ipairs(finish()) do values[#values + 1] = number end
 return values
 `)
