@@ -69,6 +69,17 @@ func TestAValueIsStoredAgainOnlyIfItMayBeGone(t *testing.T) {
 	}
 }
 
+func TestMoreValuesThanAReplicaRemembersAllStayAlive(t *testing.T) {
+	r, counted := counting(t, "vault: {max_per_user: 100000}\ntools: {save: {effect: write}}")
+	first := r.issue(addresses("a", 5))
+	for i := range 20 {
+		r.issue(addresses(fmt.Sprint("b", i, "."), 4000))
+	}
+	if counted.written != 80005 || r.replica().outcome("save", `{"a":"`+strings.Join(first, " ")+`"}`) != "ran" {
+		t.Errorf("%d values were written, or a token is dead", counted.written)
+	}
+}
+
 func TestCallersWhomNobodyVerifiedShareOnePart(t *testing.T) {
 	r, _ := counting(t, "vault: {max_per_user: 50, max_total: 1000}")
 	link := signedURL + "&pad=" + strings.Repeat("a", 20<<10)

@@ -69,6 +69,10 @@ type Spelling struct {
 	Stood quoting.Enclosure `json:"stood,omitzero"`
 }
 
+func (s *Spelling) isPlain() bool {
+	return !s.Number && !s.Repeated && s.Stood == 0 && s.Written == nil && s.Escaped == nil
+}
+
 var referenceEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
 
 // Reference returns the reference for an owner's URL. It is a keyed digest, so
@@ -85,7 +89,7 @@ func (i *Item) Weight() int {
 	return 1 + size/store.SlotSize
 }
 
-// Keep stores all of some items or none, or extends their life. They come from one home,
+// Keep stores all of some items or none, or extends their life. They come from one result,
 // have distinct placeholders, and weigh no more than limits.MaxPerUser. What this replica has
 // just stored is not written again, if the store confirms in the same trip that it is still there.
 func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limits, items []Item) error {
@@ -96,10 +100,7 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 		return ErrNoOwner
 	}
 	collection := v.collection(owner, itemsKind)
-	prints, keyID := make([]fingerprint, len(items)), collection.ring.ActiveID()
-	for i := range items {
-		prints[i] = fingerprintOf(collection.Owner, keyID, limits.TTL, &items[i])
-	}
+	prints := fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items)
 	source := store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home)))
 	bounds := v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal)
 	for positions, relied := v.recent.missing(prints); ; positions, relied = everyPosition(items), (store.Stretch{}) {
@@ -107,13 +108,13 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 		if err != nil {
 			return err
 		}
-		stale := time.Now().Add(limits.TTL / freshPart)
+		stale := v.recent.now() + limits.TTL/freshPart
 		receipt, err := v.store.PutFrom(ctx, collection.Collection, bounds, source, entries, relied)
 		if err != nil {
 			return err
 		}
 		if receipt.Intact {
-			v.recent.remember(prints, positions, &write{receipt.Written, stale})
+			v.recent.remember(prints, positions, write{receipt.Written, stale})
 			return nil
 		}
 	}
@@ -135,12 +136,18 @@ func (s sealedCollection) sealItems(items []Item, positions []int) ([]store.Entr
 		sealed  = make([]byte, 0, len(positions)*usualSize)
 		records recordWriter
 	)
+	owner, name, digits := []byte(s.Owner), []byte(nil), make([]byte, 0, len(positions)*2*idBytes)
+	for _, i := range positions {
+		name = append(name[:0], items[i].Placeholder...)
+		digits = s.appendID(digits, owner, name)
+	}
+	ids := string(digits)
 	for at, i := range positions {
 		record, err := records.write(&items[i])
 		if err != nil {
 			return nil, err
 		}
-		id, start := s.id(items[i].Placeholder), len(sealed)
+		id, start := ids[at*2*idBytes:][:2*idBytes], len(sealed)
 		sealed = sealer.Append(sealed, record, id)
 		entries[at] = store.Entry{ID: id, Sealed: sealed[start:]}
 	}

@@ -10,8 +10,11 @@ import (
 
 // A recordWriter encodes the items of one message. Most differ only in their value, so it encodes the rest once.
 type recordWriter struct {
-	rests  map[rest][]byte
-	record []byte
+	rests map[rest][]byte
+	// last and members are those of the latest item.
+	last    rest
+	members []byte
+	record  []byte
 }
 
 // A rest is all of an item but its value.
@@ -23,23 +26,25 @@ type rest struct {
 
 // write returns an item's record, which is valid until the next call.
 func (w *recordWriter) write(item *Item) (_ []byte, err error) {
-	if item.Number || item.Repeated || item.Stood != 0 || item.Written != nil || item.Escaped != nil {
+	if !item.isPlain() {
 		return json.Marshal(item)
 	}
 	key := rest{item.Type, item.Server, item.Tool, item.Role, item.Home}
-	members := w.rests[key]
-	if members == nil {
+	if key != w.last {
+		w.last, w.members = key, w.rests[key]
+	}
+	if w.members == nil {
 		bare := *item
 		bare.Value = nil
-		if members, err = json.Marshal(&bare); err != nil {
+		if w.members, err = json.Marshal(&bare); err != nil {
 			return nil, err
 		}
 		if w.rests == nil {
 			w.rests = map[rest][]byte{}
 		}
-		w.rests[key] = members
+		w.rests[key] = w.members
 	}
 	w.record = base64.StdEncoding.AppendEncode(append(w.record[:0], `{"value":"`...), item.Value)
-	w.record = append(append(w.record, `",`...), members[len("{"):]...)
+	w.record = append(append(w.record, `",`...), w.members[len("{"):]...)
 	return w.record, nil
 }

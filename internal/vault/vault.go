@@ -41,7 +41,7 @@ type Vault struct {
 
 // New returns a vault on a store.
 func New(s store.Store, keys *keyring.Holder) *Vault {
-	return &Vault{store: s, keys: keys, recent: new(recentItems)}
+	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}}
 }
 
 // unverifiedPart is how much of a total the callers whom nobody verified share. One client can be any number of them.
@@ -76,11 +76,17 @@ func (v *Vault) collection(owner identity.Pseudonym, kind string) sealedCollecti
 
 // id differs between owners, so a dump does not show that two hold the same value.
 func (s sealedCollection) id(names ...string) string {
-	parts := [][]byte{[]byte(s.Owner)}
+	parts := append(make([][]byte, 0, 3), []byte(s.Owner))
 	for _, name := range names {
 		parts = append(parts, []byte(name))
 	}
-	return hex.EncodeToString(s.ring.Digest(keyring.Purpose(s.Kind), parts...)[:idBytes])
+	return string(s.appendID(make([]byte, 0, 2*idBytes), parts...))
+}
+
+// appendID takes the owner as its first part.
+func (s sealedCollection) appendID(dst []byte, parts ...[]byte) []byte {
+	var digest [32]byte
+	return hex.AppendEncode(dst, s.ring.AppendDigest(digest[:0], keyring.Purpose(s.Kind), parts...)[:idBytes])
 }
 
 func (s sealedCollection) seal(id string, plaintext []byte) store.Entry {
