@@ -7,24 +7,36 @@ import (
 
 // A table is an array of arrays, as SQL and spreadsheet tools answer.
 type table struct {
+	*header
+	// isSettled says that no later row can be the header.
+	isSettled bool
+}
+
+var noHeader = &header{headerRow: -1}
+
+// A header never changes, so a row can keep the one that it stands under.
+type header struct {
 	columns [][]byte
 	// headerRow is the row that gave the columns, or -1 if they stand beside the rows.
 	headerRow int32
-	// isSettled says that no later row can be the header.
-	isSettled bool
 }
 
 // cellName names an element of an array in an array. The names stand beside the rows, or in a row above.
 // In a row of two, the first cell may also be the name of the second.
 func (row *Container) cellName(index int) []byte {
 	rows := row.at.in
-	if rows.table == nil {
-		columns := declaredColumns(rows.at.Container())
-		rows.table = &table{columns: columns, headerRow: -1, isSettled: len(columns) > 0}
+	t := &rows.table
+	if t.header == nil {
+		t.header = noHeader
+		if columns := declaredColumns(rows.at.Container()); len(columns) > 0 {
+			*t = table{&header{columns, -1}, true}
+		}
 	}
-	t := rows.table
-	if index == 0 && !t.isSettled {
-		t.consider(row)
+	if index == 0 {
+		if !t.isSettled {
+			t.consider(row)
+		}
+		row.header = t.header
 	}
 	var column []byte
 	if index < len(t.columns) && row.at.index > t.headerRow {
@@ -51,7 +63,7 @@ func (t *table) consider(row *Container) {
 		return
 	}
 	if isTelling || row.at.index == 0 && row.length > 2 {
-		t.columns, t.headerRow, t.isSettled = names, row.at.index, isTelling
+		t.header, t.isSettled = &header{names, row.at.index}, isTelling
 	}
 }
 
@@ -109,7 +121,9 @@ func columnNames(list Value) (names [][]byte) {
 		if i == maxColumns {
 			break
 		}
-		names = append(names, column.Text())
+		if text := column.Text(); text != nil || names != nil { // A list with no text at all costs nothing.
+			names = append(append(names, make([][]byte, i-len(names))...), text)
+		}
 	}
 	return names
 }

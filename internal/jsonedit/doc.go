@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -50,6 +49,7 @@ type Doc struct {
 
 	holder   Value // the string that this Doc was parsed from, if any
 	children []*Doc
+	position int // among its holder's children, which are in no order
 
 	decodedNode int32 // the string decoded last, as it is often asked for again
 	decoded     []byte
@@ -77,7 +77,7 @@ func (v Value) ParseText() (*Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	child.holder = v
+	child.holder, child.position = v, len(v.doc.children)
 	v.doc.children = append(v.doc.children, child)
 	return child, nil
 }
@@ -128,20 +128,18 @@ func (d *Doc) Release() {
 	}
 }
 
-// Discard releases a Doc that ParseText has lately returned, unless it is edited
+// Discard releases a Doc that ParseText has returned, unless it is edited
 // or kept, so that a message of many small documents does not hold them all.
 func (d *Doc) Discard() {
 	if d.kept || d.Edited() {
 		return
 	}
 	parent := d.holder.doc
-	for i, child := range slices.Backward(parent.children) {
-		if child == d {
-			parent.children = slices.Delete(parent.children, i, i+1)
-			d.Release()
-			return
-		}
-	}
+	last := len(parent.children) - 1
+	moved := parent.children[last]
+	parent.children[d.position], moved.position = moved, d.position
+	parent.children[last], parent.children = nil, parent.children[:last]
+	d.Release()
 }
 
 // Keep makes the value last as long as the outermost Doc, whatever is discarded.
@@ -156,7 +154,7 @@ func (v Value) Keep() {
 // are still in use.
 func (d *Doc) reserve(n int) []byte {
 	if cap(d.arena)-len(d.arena) < n {
-		d.arena = make([]byte, 0, max(n, min(2*cap(d.arena), len(d.src)), 256))
+		d.arena = make([]byte, 0, max(n, min(2*cap(d.arena), len(d.src), maxPooled/4), 256))
 	}
 	return d.arena[len(d.arena):]
 }

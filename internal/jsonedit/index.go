@@ -27,6 +27,7 @@ type container struct {
 	closer          byte
 }
 
+// A name's hash is only a sketch until its object ends.
 type name struct{ hash, node uint32 }
 
 var (
@@ -128,11 +129,44 @@ func (x *indexer) noteName(quoted []byte, mark uint32, node int) {
 		x.decoded = unquote(x.decoded[:0], quoted)
 		text = x.decoded
 	}
-	x.names = append(x.names, name{uint32(maphash.Bytes(nameSeed, text)), uint32(node)})
+	x.names = append(x.names, name{sketchOf(text), uint32(node)})
+}
+
+// sketchOf tells most names of one record apart.
+func sketchOf(text []byte) uint32 {
+	n := len(text)
+	if n == 0 {
+		return 0
+	}
+	return uint32(n)<<24 | uint32(text[0])<<16 | uint32(text[n/2])<<8 | uint32(text[n-1])
+}
+
+// sketchesDiffer spares a small object the hashing.
+func sketchesDiffer(names []name) bool {
+	const small = 16
+	for i := 1; i < len(names) && len(names) <= small; i++ {
+		for _, earlier := range names[:i] {
+			if earlier.hash == names[i].hash {
+				return false
+			}
+		}
+	}
+	return len(names) <= small
 }
 
 func (x *indexer) holdsDuplicate(names []name, src []byte, nodes []node) bool {
-	textOf := func(n name) []byte { return unquote(nil, src[nodes[n.node].start:nodes[n.node].end&^escapedBit]) }
+	if sketchesDiffer(names) {
+		return false
+	}
+	textOf := func(n name) []byte {
+		if at := nodes[n.node]; at.end&escapedBit == 0 {
+			return src[at.start+1 : at.end-1]
+		}
+		return unquote(nil, src[nodes[n.node].start:nodes[n.node].end&^escapedBit])
+	}
+	for i := range names {
+		names[i].hash = uint32(maphash.Bytes(nameSeed, textOf(names[i])))
+	}
 	// An open hash table of positions in names, counted from 1.
 	size := uint32(2) << bits.Len(uint(len(names)))
 	x.slots = slices.Grow(x.slots[:0], int(size))[:size]

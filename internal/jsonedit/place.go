@@ -1,18 +1,24 @@
 package jsonedit
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Neighbours longer than this say nothing about a field, and are not decoded.
 const maxNeighbourSize = 512
 
 // A Place is where a value stands: the steps that lead to it, and the fields and
 // records that they pass through. It carries on into JSON held in a string, and
-// stays true when the walk has moved on. The zero Place is the root.
+// stays true when the walk has moved on. Other goroutines may read their own copies meanwhile.
+// The zero Place is the root.
 type Place struct {
 	in *Container
 	// field is a member's name, or the column of a cell in a table's row.
 	field []byte
 	index int32
+	// readNeighbours is set once Member has been asked.
+	readNeighbours bool
 }
 
 // A Container is an object or an array at its place.
@@ -21,11 +27,12 @@ type Container struct {
 	value Value
 	// length is an array's, and 0 for an object.
 	length, depth int32
-	// The member that Member gave last, so that counting up is cheap.
-	neighbour, neighbourNode int32
-	// table names the cells of the rows in this array.
-	table *table
-	walk  *Containers
+	// neighbour holds the position and the node of the member that Member gave last, so that counting up is cheap.
+	neighbour atomic.Uint64
+	// table names the cells of the rows in this array, and header is what it was when this row began.
+	table  table
+	header *header
+	walk   *Containers
 }
 
 // Containers hands out the containers of one walk from memory that it reuses.
@@ -46,11 +53,19 @@ func (c *Containers) Enter(v Value, at Place) *Container {
 	}
 	c.chunk = c.chunk[:len(c.chunk)+1]
 	entered := &c.chunk[len(c.chunk)-1]
-	entered.at, entered.value, entered.depth, entered.neighbourNode = at, v, int32(at.Depth())+1, v.index+1
+	entered.at, entered.value, entered.depth = at, v, int32(at.Depth())+1
 	if v.Kind() == Array {
 		entered.length, entered.walk = int32(v.Len()), c
 	}
 	return entered
+}
+
+// Leave takes back the container that was entered last. No place within it may be in use.
+func (c *Containers) Leave(container *Container) {
+	if last := len(c.chunk) - 1; last >= 0 && container == &c.chunk[last] {
+		clear(c.chunk[last:])
+		c.chunk = c.chunk[:last]
+	}
 }
 
 // Reset ends the use of every place of the walk.
@@ -108,29 +123,39 @@ func (p *Place) Name(up int) []byte { return p.fieldAbove(up).field }
 // Member returns member i of the record that holds the field Name(up). Its
 // text is nil unless it is a short string, a number or a boolean.
 func (p *Place) Member(up, i int) (name, text []byte, ok bool) {
+	p.readNeighbours = true
 	record := p.fieldAbove(up).in
 	if record == nil {
 		return nil, nil, false
 	}
 	if record.length > 0 {
-		if columns := record.at.in.table.columns; i < len(columns) {
+		if columns := record.header.columns; i < len(columns) {
 			return columns[i], nil, true
 		}
 		return nil, nil, false
 	}
 
 	d, end := record.value.doc, int32(record.value.doc.nodes[record.value.index].end)
-	if i < int(record.neighbour) {
-		record.neighbour, record.neighbourNode = 0, record.value.index+1
+	last := record.neighbour.Load()
+	position, node := int(last>>32), int32(last&(1<<31-1))
+	if last == 0 || i < position {
+		position, node = 0, record.value.index+1
 	}
-	for ; int(record.neighbour) < i && record.neighbourNode < end; record.neighbour++ {
-		record.neighbourNode = d.after(record.neighbourNode + 1)
+	for ; position < i && node < end; position++ {
+		node = d.after(node + 1)
 	}
-	if record.neighbourNode >= end {
+	if node >= end {
 		return nil, nil, false
 	}
-	return shortText(Value{d, record.neighbourNode}), shortText(Value{d, record.neighbourNode + 1}), true
+	record.neighbour.Store(uint64(position)<<32 | uint64(node))
+	return shortText(Value{d, node}), shortText(Value{d, node + 1}), true
 }
+
+// ReadNeighbours reports whether anyone has asked this copy of the place for more than its names.
+func (p *Place) ReadNeighbours() bool { return p.readNeighbours }
+
+// Field returns the place's own name, which an element has only as a table's cell.
+func (p *Place) Field() []byte { return p.field }
 
 func shortText(v Value) []byte {
 	if v.Kind() >= Object || len(v.Raw()) > maxNeighbourSize {
