@@ -20,6 +20,8 @@ import (
 // Detector is a compiled set of rules. Goroutines may share it.
 type Detector struct {
 	types map[Type]*TypeInfo
+	// personName is one of them, or nil. Every scan asks for it.
+	personName *TypeInfo
 	// mainLabels holds the first label of each type that has any.
 	mainLabels map[Type]*rule.Label
 	names      field.Tree
@@ -79,6 +81,7 @@ func New(enabled []Pack, rules []Rule, options ...Option) (*Detector, error) {
 	}
 	d.addOutside()
 	d.addLayouts()
+	d.personName = d.types[finding.PersonName]
 	d.names.Compile()
 	d.automaton = match.NewAutomaton(d.triggers)
 

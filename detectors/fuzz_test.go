@@ -65,7 +65,7 @@ func naiveScan(d *Detector, text []byte, place Place) []Span {
 			d.actions[h.Action](s, text, end-h.Length, end)
 		}
 	}
-	return s.finish(text)
+	return s.unpack(s.finish(text))
 }
 
 func checkSpans(t *testing.T, text []byte, spans []Span) {
@@ -93,6 +93,11 @@ func FuzzScanAgainstNaive(f *testing.F) {
 		checkSpans(t, text, got)
 		if want := naiveScan(d, text, loneField(field)); !slices.Equal(got, want) {
 			t.Errorf("%q in the field %q:\ngot  %v\nwant %v", text, field, got, want)
+		}
+		got = slices.Clone(got)
+		long := s.ScanLong(text, loneField(field))
+		if s.Scan([]byte("a@example.com"), nil); !slices.Equal(slices.Collect(long), got) {
+			t.Errorf("%q in the field %q: ScanLong's findings differ, or do not last", text, field)
 		}
 	})
 }
@@ -156,7 +161,7 @@ func FuzzRepeatsAgainstNaive(f *testing.F) {
 			want, at = append(want, Span{Start: at, End: at + len(values[i]), Info: info, Labelled: true}),
 				at+len(values[i])
 		}
-		if got := r.Find(text); !slices.Equal(got, want) {
+		if got := slices.Collect(r.Find(text)); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

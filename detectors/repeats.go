@@ -3,6 +3,7 @@ package detectors
 import (
 	"bytes"
 	"hash/maphash"
+	"iter"
 	"math/bits"
 	"slices"
 	"unicode/utf8"
@@ -27,12 +28,12 @@ type Repeats struct {
 	// slots is an open hash table of positions in values, counted from 1.
 	slots  []int32
 	firsts [256]bool
-	spans  []Span
 }
 
 // A repeated value lies within added.
 type repeated struct {
-	Span
+	info       *TypeInfo
+	start, end int32
 	// isPart is set for one word of a person's name.
 	isPart bool
 }
@@ -72,27 +73,30 @@ func (r *Repeats) Add(info *TypeInfo, value []byte) {
 	if len(r.values) >= maxRepeats {
 		return
 	}
-	if len(r.values)+person.MaxNameWords >= cap(r.values) {
-		// Doubling leaves less garbage than append.
-		r.values = slices.Grow(r.values, len(r.values)+2*person.MaxNameWords)
-	}
 	start := len(r.added)
 	r.added = append(r.added, value...)
-	r.values = append(r.values, repeated{Span: Span{Start: start, End: len(r.added), Info: info}})
+	r.note(info, start, len(r.added), false)
 	if info.Type != finding.PersonName || !hasParts(value) {
 		return
 	}
 	for from, to := range person.Parts(value) {
-		r.values = append(r.values, repeated{Span{Start: start + from, End: start + to, Info: info}, true})
+		r.note(info, start+from, start+to, true)
 		if part := value[from:to]; ascii.Only(part, ascii.Upper) { // A header's DOE signs as Doe.
 			at := len(r.added)
 			r.added = append(r.added, part[0])
 			for _, b := range part[1:] {
 				r.added = append(r.added, ascii.ToLower(b))
 			}
-			r.values = append(r.values, repeated{Span{Start: at, End: len(r.added), Info: info}, true})
+			r.note(info, at, len(r.added), true)
 		}
 	}
+}
+
+func (r *Repeats) note(info *TypeInfo, start, end int, isPart bool) {
+	if len(r.values) == cap(r.values) { // Doubling leaves less garbage than append.
+		r.values = slices.Grow(r.values, len(r.values))
+	}
+	r.values = append(r.values, repeated{info, int32(start), int32(end), isPart})
 }
 
 // Empty reports whether there is nothing to look for.
@@ -101,11 +105,10 @@ func (r *Repeats) Empty() bool { return len(r.added) == 0 }
 // Reset forgets every value.
 func (r *Repeats) Reset() {
 	clear(r.added)
-	if max(cap(r.values), cap(r.spans), cap(r.added)/maxRepeatKey) > maxKeptRepeats {
+	if max(cap(r.values), cap(r.added)/maxRepeatKey) > maxKeptRepeats {
 		*r = Repeats{}
 	}
-	*r = Repeats{added: r.added[:0], values: r.values[:0], lengths: r.lengths[:0], slots: r.slots[:0],
-		spans: r.spans[:0]}
+	*r = Repeats{added: r.added[:0], values: r.values[:0], lengths: r.lengths[:0], slots: r.slots[:0]}
 }
 
 func (r *Repeats) lengthsAt(text []byte) *uint64 {
@@ -114,7 +117,7 @@ func (r *Repeats) lengthsAt(text []byte) *uint64 {
 }
 
 func (r *Repeats) key(value repeated) []byte {
-	return r.added[value.Start:min(value.End, value.Start+maxRepeatKey)]
+	return r.added[value.start:min(value.end, value.start+maxRepeatKey)]
 }
 
 // slot returns the slot that holds the key, or else the empty one where it belongs.
@@ -145,21 +148,23 @@ func (r *Repeats) index() {
 	}
 }
 
-// Find returns the places where prose repeats a value as whole words. The
-// spans are sorted, disjoint, and valid until the next call.
-func (r *Repeats) Find(prose []byte) []Span {
+// Find yields the places where prose repeats a value as whole words. The spans are sorted and disjoint.
+func (r *Repeats) Find(prose []byte) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for span := r.next(prose, 0); span.Info != nil && yield(span); {
+			span = r.next(prose, span.End)
+		}
+	}
+}
+
+func (r *Repeats) next(prose []byte, i int) Span {
 	if r.indexed < len(r.values) {
 		r.index()
 	}
-	r.spans = r.spans[:0]
-	for i := 0; i+minRepeat <= len(prose); {
+	for i+minRepeat <= len(prose) {
 		if r.firsts[prose[i]] {
 			if end, info := r.longestAt(prose, i); info != nil {
-				if len(r.spans) == cap(r.spans) {
-					r.spans = slices.Grow(r.spans, len(r.spans))
-				}
-				r.spans, i = append(r.spans, Span{Start: i, End: end, Info: info, Labelled: true}), end
-				continue
+				return Span{Start: i, End: end, Info: info, Labelled: true}
 			}
 		}
 		if prose[i] == '\\' && ascii.IsEscapeLetter(prose[i+1]) {
@@ -168,7 +173,7 @@ func (r *Repeats) Find(prose []byte) []Span {
 			i = max(i+1, ascii.Skip(prose, i, ascii.Alnum))
 		}
 	}
-	return r.spans
+	return Span{}
 }
 
 func (r *Repeats) longestAt(prose []byte, at int) (end int, info *TypeInfo) {
@@ -187,10 +192,10 @@ func (r *Repeats) longestAt(prose []byte, at int) (end int, info *TypeInfo) {
 			if value.isPart && !person.IsMention(prose, at, end) {
 				continue
 			}
-			if whole := r.added[value.Start:value.End]; bytes.HasPrefix(prose[at:], whole) {
-				return at + len(whole), value.Info
+			if whole := r.added[value.start:value.end]; bytes.HasPrefix(prose[at:], whole) {
+				return at + len(whole), value.info
 			}
-			return ascii.Skip(prose, end, ascii.AnyBase64|ascii.Wide), value.Info
+			return ascii.Skip(prose, end, ascii.AnyBase64|ascii.Wide), value.info
 		}
 	}
 	return 0, nil

@@ -1,6 +1,9 @@
 package detectors
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/disguise"
 	"github.com/hushproc/hushproc/detectors/internal/field"
@@ -16,6 +19,7 @@ type Scanner struct {
 	detector  *Detector
 	names     *field.Cache
 	found     finding.List
+	spans     []Span
 	layouts   layout.Readers
 	folder    disguise.Folder
 	decoder   disguise.Decoder
@@ -52,7 +56,31 @@ func (d *Detector) newScanner(names *field.Cache, depth int) *Scanner {
 // Scan inspects a decoded string. place may be nil. The spans are sorted,
 // disjoint, and valid until the scanner's next call. A placeholder that the
 // guard wrote is never a finding.
-func (s *Scanner) Scan(text []byte, place Place) []Span {
+func (s *Scanner) Scan(text []byte, place Place) []Span { return s.unpack(s.scan(text, place)) }
+
+// ScanLong is Scan for a text that may have millions of findings. They take a third
+// of the memory, and stay valid. No text may be longer than 2 GiB.
+func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
+	defer s.found.Detach()
+	return s.scan(text, place).All
+}
+
+func (s *Scanner) unpack(found finding.Spans) []Span {
+	const maxReused = 1 << 16
+	if found.Len() == 0 {
+		return nil
+	}
+	if cap(s.spans) > maxReused {
+		s.spans = nil
+	}
+	s.spans = slices.Grow(s.spans[:0], found.Len())
+	for span := range found.All {
+		s.spans = append(s.spans, span)
+	}
+	return s.spans
+}
+
+func (s *Scanner) scan(text []byte, place Place) finding.Spans {
 	s.layouts.Record.Place = place
 	a := s.detector.automaton
 	for i, state := 0, uint32(0); i < len(text); {
@@ -74,7 +102,7 @@ func (s *Scanner) ScanNumber(literal []byte, place Place) []Span {
 		spans = s.Scan(literal, place)
 	} else {
 		s.layouts.Record.Place = place
-		spans = s.finish(literal)
+		spans = s.unpack(s.finish(literal))
 	}
 	if len(spans) != 1 || spans[0].Start != 0 || spans[0].End != len(literal) {
 		return nil
@@ -96,7 +124,7 @@ func (s *Scanner) ScanName(name []byte) []Span {
 func (s *Scanner) IsLabel(name []byte) bool { return s.names.LookUp(name).Meaning.Labels != nil }
 
 // finish does what needs no trigger, and turns the findings into spans.
-func (s *Scanner) finish(text []byte) []Span {
+func (s *Scanner) finish(text []byte) finding.Spans {
 	if s.layouts.Record.Place != nil {
 		s.layouts.Record.ReadField(text)
 	}
@@ -113,14 +141,14 @@ func (s *Scanner) finish(text []byte) []Span {
 	if s.inProse {
 		s.prose.Read(text, &s.layouts.Record, &s.found)
 	}
-	personName := s.detector.types[finding.PersonName]
+	personName := s.detector.personName
 	if personName != nil && s.prose != nil {
 		s.layouts.Excerpts.Read(text, &s.found, s.detector.types)
 	}
 	s.layouts.Record.Place, s.inProse = nil, false
 	if s.found.Len() == 0 {
 		s.found.Reset()
-		return nil
+		return finding.Spans{}
 	}
 	if personName != nil {
 		person.FindNamesBeside(text, &s.found, personName, s.detector.knowsKorean)
@@ -147,9 +175,9 @@ func (s *Scanner) tryFormat(info *TypeInfo, f *rule.Format, find rule.Finder, te
 const maxDepth = 3
 
 // rescan is a [disguise.Rescan].
-func (s *Scanner) rescan(text []byte, whole bool) []Span {
+func (s *Scanner) rescan(text []byte, whole bool) finding.Spans {
 	if s.depth == maxDepth {
-		return nil
+		return finding.Spans{}
 	}
 	if s.inner == nil {
 		s.inner = s.detector.newScanner(s.names, s.depth+1)
@@ -163,7 +191,7 @@ func (s *Scanner) rescan(text []byte, whole bool) []Span {
 		place = s.layouts.Record.Place
 	}
 	s.inner.hasHeader = false
-	spans := s.inner.Scan(text, place)
+	spans := s.inner.scan(text, place)
 	s.hasHeader = s.hasHeader || s.inner.hasHeader
 	return spans
 }

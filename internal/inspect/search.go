@@ -169,7 +169,7 @@ func (s *search) addRepeats() {
 	var repeated []Finding
 	rest := s.found
 	for _, v := range s.prose {
-		spans := s.repeats.Find(v.Text)
+		spans := slices.Collect(s.repeats.Find(v.Text))
 		if len(spans) == 0 {
 			continue
 		}

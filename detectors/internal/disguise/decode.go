@@ -44,8 +44,8 @@ func (d *Decoder) AtLongWord(text []byte, start, end int, rescan Rescan, found *
 	d.decodedTo = end
 	var worst *finding.TypeInfo
 	spans := rescan(d.buffer, false)
-	isDeclared := len(spans) > 0 && isCalledBase64(text, start, end)
-	for _, span := range spans {
+	isDeclared := spans.Len() > 0 && isCalledBase64(text, start, end)
+	for span := range spans.All {
 		// Cursors often wrap a "token" of their own.
 		if span.Info.Kind == finding.Secret && (isDeclared || span.Info.Type != finding.AccessToken || !span.Labelled) {
 			worst = span.Info

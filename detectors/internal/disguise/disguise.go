@@ -5,4 +5,4 @@ import "github.com/hushproc/hushproc/detectors/internal/finding"
 
 // A Rescan scans text that has been folded or decoded. It finds nothing at the greatest depth.
 // whole says that the text stands for all of the original, whose place is therefore its own.
-type Rescan func(text []byte, whole bool) []finding.Span
+type Rescan func(text []byte, whole bool) finding.Spans

@@ -41,7 +41,7 @@ func (fo *Folder) Scan(text []byte, hasHeader *bool, rescan Rescan, found *findi
 }
 
 func (fo *Folder) scanPlain(text []byte, isWhole bool, rescan Rescan, found *finding.List) {
-	for _, span := range rescan(fo.plain.text, isWhole) {
+	for span := range rescan(fo.plain.text, isWhole).All {
 		if span = fo.plain.inOriginal(span); span.Info.Type != finding.Email || !endsUserinfo(text, span) {
 			found.Add(span, finding.ByFormat)
 		}

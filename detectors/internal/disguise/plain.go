@@ -1,6 +1,7 @@
 package disguise
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
@@ -29,7 +30,7 @@ func (p *plainText) reset(start int) {
 // fill reports whether the part held any disguise.
 func (p *plainText) fill(text []byte, part extent, undo undo) bool {
 	p.reset(part.start)
-	p.end = part.end
+	p.end, p.text = part.end, slices.Grow(p.text, part.end-part.start)
 	text = text[:part.end]
 	for i := part.start; i < part.end; {
 		from, size := len(p.text), 0

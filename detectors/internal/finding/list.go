@@ -8,26 +8,19 @@ import (
 
 // A List gathers the findings of one text, which may still overlap.
 type List struct {
-	found        []ranked
+	found        Spans
 	placeholders []extent
 	things       []extent
-	spans        []Span
 }
 
 // maxReused bounds what one huge text leaves behind.
 const maxReused = 1 << 16
 
 // Len counts the findings so far.
-func (l *List) Len() int { return len(l.found) }
+func (l *List) Len() int { return l.found.Len() }
 
 // At returns a finding, in the order in which they were added.
-func (l *List) At(i int) Span { return l.found[i].Span }
-
-// A ranked span may still overlap others.
-type ranked struct {
-	Span
-	rank rank
-}
+func (l *List) At(i int) Span { return l.found.At(i) }
 
 // Among overlapping findings, the highest rank names the type.
 type rank uint8
@@ -44,52 +37,44 @@ func (l *List) Add(span Span, r rank) {
 	if span.Info.Pack == "" {
 		r = ByOperator
 	}
-	if len(l.found) == cap(l.found) { // Doubling leaves less garbage than append.
-		l.found = slices.Grow(l.found, len(l.found))
-	}
-	l.found = append(l.found, ranked{span, r})
+	l.found.add(span, r)
 }
 
 // Merge joins overlapping findings, so that no byte of either stays visible, and empties the list.
-// The spans are valid until the next call.
-func (l *List) Merge(text []byte) []Span {
-	if len(l.found) > 1 {
-		slices.SortStableFunc(l.found, func(a, b ranked) int { return a.Start - b.Start })
-	}
-	if cap(l.spans) > maxReused {
-		l.spans = nil
-	}
-	l.spans = slices.Grow(l.spans[:0], len(l.found))
-	var best ranked
-	placeholders := l.placeholders
-	for _, f := range l.found {
-		for len(placeholders) > 0 && placeholders[0].end <= f.Start {
+// The spans are valid until the next finding is added.
+func (l *List) Merge(text []byte) Spans {
+	merged, placeholders := l.found, l.placeholders
+	slices.SortStableFunc(merged.packed, func(a, b packedSpan) int { return int(a.start - b.start) })
+	merged.packed = merged.packed[:0]
+	var best packedSpan
+	for i, f := range l.found.packed {
+		for len(placeholders) > 0 && placeholders[0].end <= int(f.start) {
 			placeholders = placeholders[1:]
 		}
-		if isPlaceholder(text, f.Span, placeholders) {
+		if len(placeholders) > 0 && isPlaceholder(text, l.At(i), placeholders) {
 			continue
 		}
-		if len(l.spans) == 0 || l.spans[len(l.spans)-1].End <= f.Start {
-			l.spans, best = append(l.spans, f.Span), f
+		if count := merged.Len(); count == 0 || merged.packed[count-1].end <= f.start {
+			merged.packed, best = append(merged.packed, f), f
 			continue
 		}
-		if f.outranks(best) {
+		if l.outranks(f, best) {
 			best = f
 		}
-		last := &l.spans[len(l.spans)-1]
-		last.End, last.Info, last.Labelled = max(last.End, f.End), best.Info, last.Labelled || f.Labelled
+		last := &merged.packed[merged.Len()-1]
+		last.end, last.info, last.labelled = max(last.end, f.end), best.info, last.labelled || f.labelled
 	}
 	l.Reset()
-	return l.spans
+	return merged
 }
 
 // outranks prefers a secret; among secrets the better rank, and among personal data the longer.
-func (f ranked) outranks(other ranked) bool {
-	longer, better := (f.End-f.Start)-(other.End-other.Start), cmp.Compare(f.rank, other.rank)
-	switch {
-	case f.Info.Kind != other.Info.Kind:
-		return f.Info.Kind == Secret
-	case f.Info.Kind == Secret:
+func (l *List) outranks(f, other packedSpan) bool {
+	longer, better := int((f.end-f.start)-(other.end-other.start)), cmp.Compare(f.rank, other.rank)
+	switch kind := l.found.infos[f.info].Kind; {
+	case kind != l.found.infos[other.info].Kind:
+		return kind == Secret
+	case kind == Secret:
 		return cmp.Or(better, longer) > 0
 	}
 	return cmp.Or(longer, better) > 0
@@ -97,11 +82,14 @@ func (f ranked) outranks(other ranked) bool {
 
 // Reset empties the list.
 func (l *List) Reset() {
-	if cap(l.found) > maxReused {
-		l.found = nil
+	if cap(l.found.packed) > maxReused {
+		l.Detach()
 	}
-	l.found, l.placeholders, l.things = l.found[:0], l.placeholders[:0], l.things[:0]
+	l.found, l.placeholders, l.things = Spans{l.found.packed[:0], l.found.infos[:0]}, l.placeholders[:0], l.things[:0]
 }
+
+// Detach leaves the spans that Merge has returned to their holder for good.
+func (l *List) Detach() { l.found = Spans{} }
 
 // AddThing notes a value that its record shows to be the name of a thing, and so no person's.
 func (l *List) AddThing(start, end int) { l.things = append(l.things, extent{start, end}) }

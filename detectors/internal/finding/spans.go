@@ -1,0 +1,46 @@
+package finding
+
+import (
+	"math"
+	"slices"
+)
+
+// Spans holds findings in twelve bytes each, since a large table has millions.
+type Spans struct {
+	packed []packedSpan
+	infos  []*TypeInfo
+}
+
+type packedSpan struct {
+	start, end int32
+	// info is a position in infos.
+	info     uint16
+	rank     rank
+	labelled bool
+}
+
+// Len counts the spans.
+func (s Spans) Len() int { return len(s.packed) }
+
+// At returns a span.
+func (s Spans) At(i int) Span {
+	p := s.packed[i]
+	return Span{Start: int(p.start), End: int(p.end), Info: s.infos[p.info], Labelled: p.labelled}
+}
+
+// All yields the spans in order.
+func (s Spans) All(yield func(Span) bool) {
+	for i := 0; i < len(s.packed) && yield(s.At(i)); i++ {
+	}
+}
+
+func (s *Spans) add(span Span, r rank) {
+	info := slices.Index(s.infos, span.Info)
+	if info < 0 {
+		info, s.infos = len(s.infos), append(s.infos, span.Info)
+	}
+	if span.End > math.MaxInt32 || info > math.MaxUint16 {
+		panic("detectors: a text is over 2 GiB, or has too many types")
+	}
+	s.packed = append(s.packed, packedSpan{int32(span.Start), int32(span.End), uint16(info), r, span.Labelled})
+}
