@@ -83,13 +83,13 @@ type Trace struct {
 
 // IsClean reports whether text that cannot be edited has nothing to hide.
 func (r *Route) IsClean(text []byte) bool {
-	inspector := inspect.Open(r.Policy.Detector)
+	inspector := inspect.Open(r.Policy.Detector, len(text))
 	defer inspector.Close()
 	return inspector.IsClean(text, r.Policy.Links.MaxLength)
 }
 
 func (r *Route) isCleanName(name []byte) bool {
-	inspector := inspect.Open(r.Policy.Detector)
+	inspector := inspect.Open(r.Policy.Detector, len(name))
 	defer inspector.Close()
 	return inspector.IsCleanName(name)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/analyzer"
@@ -36,15 +37,20 @@ type inspection struct {
 	event audit.Event
 }
 
+// bulkSize is the size from which a message is worth waking another core for.
+const bulkSize = 32 << 10
+
 // unloggable stands for a name that a client chose and that may hold anything.
 const unloggable = "(masked)"
 
+var inspections = sync.Pool{New: func() any { return new(inspection) }}
+
 func begin(route *Route, direction audit.Direction, c *calls.Call, method mcp.Method, size int) *inspection {
 	tool := route.rulesFor(c)
-	in := &inspection{
-		route: route, tool: tool, shadow: route.Shadow || tool.Mode == policy.Shadow, began: time.Now(),
-		inspector: inspect.Open(route.Policy.Detector), tokens: openTokenizer(route), plan: new(inspect.Plan),
-	}
+	in := inspections.Get().(*inspection)
+	in.route, in.tool, in.shadow, in.began = route, tool, route.Shadow || tool.Mode == policy.Shadow, time.Now()
+	in.inspector, in.tokens = inspect.Open(route.Policy.Detector, size), openTokenizer(route)
+	in.plan = in.inspector.Plan()
 	in.event = audit.Event{
 		TraceID: cmp.Or(c.TraceID, route.Trace.ID), ParentSpanID: route.Trace.ParentSpan, Sampled: route.Trace.Sampled,
 		Direction: direction, Server: route.Server.Name, Method: in.loggable(string(method)),
@@ -60,9 +66,19 @@ func begin(route *Route, direction audit.Direction, c *calls.Call, method mcp.Me
 	return in
 }
 
+// dropPlan frees what was found, once that has been applied and reported.
+func (in *inspection) dropPlan() {
+	if in.inspector != nil {
+		in.inspector.Close()
+		in.tokens.close()
+		in.inspector, in.tokens, in.plan, in.flood = nil, nil, nil, flood{}
+	}
+}
+
 func (in *inspection) close() {
-	in.inspector.Close()
-	in.tokens.close()
+	in.dropPlan()
+	*in = inspection{}
+	inspections.Put(in)
 }
 
 // loggable returns the name of a method or a tool, unless it could be a value.
@@ -79,7 +95,8 @@ func (in *inspection) loggable(name string) string {
 func (in *inspection) inspectRequest(ctx context.Context, m *mcp.Message, rules *argumentRules) {
 	side := &in.tool.Input.Side
 	walk := layoutWalk{root: m.Root, layout: m.Layout("", true), tool: in.tool}
-	in.inspect(ctx, inspect.Options{Keep: side.Only, Binary: policy.PassBinary}, walk, rules,
+	options := inspect.Options{Keep: side.Only, Binary: policy.PassBinary, Bulk: in.event.Bytes >= bulkSize}
+	in.inspect(ctx, options, walk, rules,
 		inspect.Canaries{}, inspect.Placeholders{Detector: in.route.Policy.Detector}, in.inspector.CallDetectors(side))
 }
 
@@ -99,16 +116,17 @@ func (in *inspection) inspectAnswer(
 	if echoes != nil {
 		finders = append(finders, echoes)
 	}
+	bulk := in.event.Bytes >= bulkSize
 	if trusted != nil {
-		finders = append(finders, trusted)
+		finders, bulk = append(finders, trusted), false
 	}
 	// A client must still connect and list its tools while an analyzer is down.
 	if output := &in.tool.Output; len(output.Analyzers) > 0 && !describesServer(o.Method) {
-		finders = append(finders, analyzer.NewFinder(output))
+		finders, bulk = append(finders, analyzer.NewFinder(output)), false
 	}
 	options := inspect.Options{
 		Keep: side.Only, Untrusted: in.tool.Output.Untrusted, Binary: in.tool.Output.Binary,
-		SkipHarmlessNames: echoes == nil,
+		SkipHarmlessNames: echoes == nil, Bulk: bulk,
 	}
 	in.inspect(ctx, options, walk, rules, finders...)
 	shieldURIs(in.plan)

@@ -56,6 +56,7 @@ func (g *Guard) ToModel(ctx context.Context, route *Route, a Answer) Verdict {
 	}
 
 	verdict := g.report(in, nil, a.Doc.Edited())
+	in.dropPlan()
 	if verdict.Body, verdict.Task = a.Raw, startedTask(o); !in.shadow {
 		verdict.Body = route.Render(a.Doc, a.Raw)
 		allowNextRound(ctx, g.options.Approvals, o)
@@ -79,6 +80,7 @@ func (g *Guard) TextToModel(ctx context.Context, route *Route, text []byte, arou
 		return Verdict{Refusal: refused} // Its transport answers, and audits, for each call that waits.
 	}
 	verdict := g.report(in, refused, doc.Edited())
+	in.dropPlan()
 	if verdict.Body = text; !in.shadow {
 		verdict.Body = route.Render(doc, text)
 	}

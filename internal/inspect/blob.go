@@ -47,9 +47,10 @@ const shortestLegacyText = 128
 
 // File collects the text of a file, whatever its media type says. Images and sounds pass unread.
 func (c *Collector) File(f File, at jsonedit.Place, s Scope) {
+	c.beginRoot()
 	switch kind := c.visitFile(f, &at, s); {
 	case kind == notBase64:
-		c.visit(f.Value, &at, s)
+		c.visit(f.Value, &at, &s)
 	case kind == opaqueFile && c.options.Binary != policy.PassBinary:
 		c.Unreadable(f.Value, at, s)
 	}
@@ -78,7 +79,7 @@ func (c *Collector) visitFile(f File, at *jsonedit.Place, s Scope) fileKind {
 	f.Value.Keep()
 	c.blobs = append(c.blobs, blob{f.Value, bytes.Clone(header), alphabet, charset, doc})
 	s.Role, s.decoded = Prose, true
-	c.visit(doc.Root(), at, s)
+	c.visit(doc.Root(), at, &s)
 	return textFile
 }
 

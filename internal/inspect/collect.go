@@ -7,28 +7,25 @@ import (
 	"github.com/hushproc/hushproc/internal/jsonedit"
 )
 
-const (
-	// MaxNesting is how many strings deep JSON may lie. Each level is a copy.
-	MaxNesting = 8
-	// batchSize keeps a batch in the processor's cache, and a huge message out of memory.
-	batchSize = 192
-)
+// MaxNesting is how many strings deep JSON may lie. Each level is a copy.
+const MaxNesting = 8
 
 // A Collector walks JSON and hands its values to the finders, a batch at a time.
 type Collector struct {
 	options  Options
-	search   *search
-	harmless *harmlessNames
+	crew     *crew
+	harmless *harmless
+	err      error
 
 	containers jsonedit.Containers
-	batch      []Value
+	batch      *batch
 	collected  int32
-	// walked are the documents in strings that only the current batch may still need.
-	walked []*jsonedit.Doc
-	blobs  []blob
-	steps  []jsonedit.Step
+	blobs      []blob
+	steps      []jsonedit.Step
 	// places holds the current one at each depth.
 	places []*jsonedit.Place
+	// way stands for the names that lead from the current root to the current value, and roots counts those.
+	way, roots digest
 }
 
 func (c *Collector) reset() {
@@ -36,55 +33,65 @@ func (c *Collector) reset() {
 		b.doc.Release()
 	}
 	c.containers.Reset()
-	clear(c.batch[:min(int(c.collected), cap(c.batch))])
 	clear(c.steps[:cap(c.steps)])
-	*c = Collector{containers: c.containers, batch: c.batch[:0], walked: c.walked[:0], steps: c.steps, places: c.places}
+	*c = Collector{containers: c.containers, steps: c.steps, places: c.places, roots: c.roots}
 }
 
 // Enter returns the container that v is, or nil if that lies too deep.
 func (c *Collector) Enter(v jsonedit.Value, at jsonedit.Place) *jsonedit.Container {
 	if at.Depth() >= jsonedit.MaxDepth {
-		c.search.fail(jsonedit.ErrDepth)
+		c.err = jsonedit.ErrDepth
 		return nil
 	}
 	return c.containers.Enter(v, at)
 }
 
 // Data collects a value and all within it.
-func (c *Collector) Data(v jsonedit.Value, at jsonedit.Place, s Scope) { c.visit(v, &at, s) }
+func (c *Collector) Data(v jsonedit.Value, at jsonedit.Place, s Scope) {
+	c.beginRoot()
+	c.visit(v, &at, &s)
+}
 
 // ToolData is Data for the $ of a policy's paths.
 func (c *Collector) ToolData(v jsonedit.Value, at jsonedit.Place, s Scope) {
 	s.boxed, s.Structured = isBox(v), true
+	c.beginRoot()
 	c.visitRoot(v, &at, c.dataScope(&at, s))
 }
 
 // ToolText is Data for a text that a tool returns. A JSON document in it is a $ too.
 func (c *Collector) ToolText(v jsonedit.Value, at jsonedit.Place, s Scope) {
+	c.beginRoot()
 	if !opensDocument(v.Text()) || !c.visitDocument(v, &at, c.dataScope(&at, s)) {
 		s.Role = Prose
-		c.visit(v, &at, s)
+		c.visit(v, &at, &s)
 	}
+}
+
+// beginRoot keeps what is harmless in one scope from counting in another.
+func (c *Collector) beginRoot() {
+	c.roots++
+	c.way = c.roots
 }
 
 // Text collects a string as it is, without looking for JSON in it.
 func (c *Collector) Text(v jsonedit.Value, at jsonedit.Place, s Scope) {
-	c.add(v, v.Text(), &at, s, String)
+	c.add(v, v.Text(), &at, &s, String)
 }
 
 // Name collects the name of the member at a place.
 func (c *Collector) Name(name jsonedit.Value, at jsonedit.Place, s Scope) {
-	c.visitName(name, name.Text(), &at, s)
+	c.visitName(name, digestOf(name.Text()), &at, &s)
 }
 
 // Unwanted collects a value that is to be dropped unread.
 func (c *Collector) Unwanted(v jsonedit.Value, at jsonedit.Place, s Scope) {
-	c.add(v, nil, &at, s, Unwanted)
+	c.add(v, nil, &at, &s, Unwanted)
 }
 
 // Unreadable collects the bytes of a file, or what holds them.
 func (c *Collector) Unreadable(v jsonedit.Value, at jsonedit.Place, s Scope) {
-	c.add(v, nil, &at, s, Unreadable)
+	c.add(v, nil, &at, &s, Unreadable)
 }
 
 // Prunes reports whether Options.Keep drops what lies beside a tool's data.
@@ -95,37 +102,32 @@ func (c *Collector) dataScope(at *jsonedit.Place, s Scope) Scope {
 	return s
 }
 
-func (c *Collector) stepsTo(at *jsonedit.Place, s Scope) []jsonedit.Step {
+func (c *Collector) stepsTo(at *jsonedit.Place, s *Scope) []jsonedit.Step {
 	c.steps = at.Steps(c.steps, int(s.root))
 	return c.steps
 }
 
 // add returns the value's entry in the batch, which is valid until the next is added.
-func (c *Collector) add(v jsonedit.Value, text []byte, at *jsonedit.Place, s Scope, form Form) *Value {
-	if len(c.batch) == cap(c.batch) {
+func (c *Collector) add(v jsonedit.Value, text []byte, at *jsonedit.Place, s *Scope, form Form) *Value {
+	if len(c.batch.values) == batchSize || c.options.Bulk && c.batch.bytes > sharedBatchBytes {
 		c.flush()
 	}
-	c.batch = c.batch[:len(c.batch)+1]
-	added := &c.batch[len(c.batch)-1]
-	added.JSON, added.Text, added.Place, added.Scope = v, text, *at, s
-	added.Form, added.opensWrapper, added.order = form, false, c.collected
+	b := c.batch
+	b.values, b.bytes = b.values[:len(b.values)+1], b.bytes+len(text)
+	added := &b.values[len(b.values)-1]
+	added.JSON, added.Text, added.Place, added.Scope = v, text, *at, *s
+	added.Form, added.opensWrapper, added.harmless, added.order, added.digest = form, false, false, c.collected, 0
 	c.collected++
 	return added
 }
 
 func (c *Collector) flush() {
-	c.search.inspect(c.batch)
-	for _, doc := range c.walked {
-		doc.Discard()
-	}
-	clear(c.walked)
-	if c.batch, c.walked = c.batch[:0], c.walked[:0]; c.batch == nil {
-		c.batch = make([]Value, 0, batchSize)
-	}
+	c.crew.take(c.batch)
+	c.batch = c.crew.next()
 }
 
 // visit reports whether anything of the value is kept.
-func (c *Collector) visit(v jsonedit.Value, at *jsonedit.Place, s Scope) (kept bool) {
+func (c *Collector) visit(v jsonedit.Value, at *jsonedit.Place, s *Scope) (kept bool) {
 	switch v.Kind() {
 	case jsonedit.String:
 		return c.visitString(v, at, s)
@@ -143,16 +145,16 @@ func (c *Collector) visit(v jsonedit.Value, at *jsonedit.Place, s Scope) (kept b
 
 // visitRoot is for a value that cannot be left out, as nothing holds it. It becomes null.
 func (c *Collector) visitRoot(v jsonedit.Value, at *jsonedit.Place, s Scope) {
-	s.pruning = s.pruning && !c.options.Keep.Cover(c.stepsTo(at, s))
-	if !c.visit(v, at, s) && v.Kind() != jsonedit.Null {
-		c.add(v, null, at, s, Unwanted)
+	s.pruning = s.pruning && !c.options.Keep.Cover(c.stepsTo(at, &s))
+	if !c.visit(v, at, &s) && v.Kind() != jsonedit.Null {
+		c.add(v, null, at, &s, Unwanted)
 	}
 }
 
 // null is the Text of an unwanted value that leaves null behind.
 var null = []byte("null")
 
-func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s Scope) {
+func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scope) {
 	container := c.Enter(v, *at)
 	if container == nil {
 		return
@@ -161,56 +163,104 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s Scope
 	for len(c.places) <= at.Depth() {
 		c.places = append(c.places, new(jsonedit.Place))
 	}
-	place := c.places[at.Depth()]
+	place, way, before := c.places[at.Depth()], c.way, c.collected
 	for name, member := range v.Members() {
 		text := name.Text()
-		if *place = container.Member(text); c.visitEntry(member, place, s) {
-			c.visitName(name, text, place, s)
+		named := digestOf(text)
+		if *place, c.way = container.Member(text), way.then(named); c.visitEntry(member, place, s) {
+			c.visitName(name, named, place, s)
 		}
 	}
 	for i, element := range v.Elements() {
-		*place = container.Element(i)
+		if *place, c.way = container.Element(i), way.then(inArray); place.Field() != nil {
+			c.way = c.way.then(digestOf(place.Field()))
+		}
 		c.visitEntry(element, place, s)
 	}
-	*place = jsonedit.Place{}
+	if *place = (jsonedit.Place{}); c.collected == before {
+		c.containers.Leave(container)
+	}
 }
 
-func (c *Collector) visitEntry(v jsonedit.Value, at *jsonedit.Place, s Scope) (kept bool) {
-	match := jsonedit.At
-	if s.pruning {
-		match = c.options.Keep.Match(c.stepsTo(at, s))
-		s.pruning = match == jsonedit.Above
-	}
-	if match != jsonedit.Outside && c.visit(v, at, s) {
+// The steps of a way that have no name.
+const (
+	inArray digest = iota + 1
+	inText
+	toNumber
+)
+
+func (c *Collector) visitEntry(v jsonedit.Value, at *jsonedit.Place, s *Scope) (kept bool) {
+	switch kind := v.Kind(); {
+	case s.pruning:
+		return c.visitPruned(v, at, *s)
+	case c.options.Bulk && len(c.options.Untrusted) == 0 && (kind == jsonedit.String || kind == jsonedit.Number):
+		c.visitRecurring(v, kind, at, s)
 		return true
 	}
-	c.add(v, nil, at, s, Unwanted)
+	return c.visit(v, at, s)
+}
+
+func (c *Collector) visitPruned(v jsonedit.Value, at *jsonedit.Place, s Scope) (kept bool) {
+	match := c.options.Keep.Match(c.stepsTo(at, &s))
+	if s.pruning = match == jsonedit.Above; match != jsonedit.Outside && c.visit(v, at, &s) {
+		return true
+	}
+	c.add(v, nil, at, &s, Unwanted)
 	return false
 }
 
-func (c *Collector) visitName(name jsonedit.Value, text []byte, at *jsonedit.Place, s Scope) {
-	if !c.options.SkipHarmlessNames || !c.harmless.has(text) {
-		s.wrapped = len(c.options.Untrusted) > 0 // A name may stand between two wrapped values.
-		c.add(name, text, at, s, Name)
+// visitRecurring spares the finders a value that they have already seen under the same names.
+func (c *Collector) visitRecurring(v jsonedit.Value, kind jsonedit.Kind, at *jsonedit.Place, s *Scope) {
+	text := v.Text()
+	if len(text) > longestRecurring {
+		c.visit(v, at, s)
+		return
+	}
+	seen := c.way.then(digestOf(text))
+	if kind == jsonedit.Number {
+		seen = seen.then(toNumber)
+	}
+	if c.harmless.values.has(seen) {
+		if kind == jsonedit.String && (s.Role == Prose || hasWords(text)) { // It may still repeat a name.
+			c.add(v, text, at, s, String).harmless = true
+		}
+		return
+	}
+	before := c.collected
+	if c.visit(v, at, s); c.collected == before+1 && len(c.batch.values) > 0 {
+		if added := &c.batch.values[len(c.batch.values)-1]; added.JSON == v {
+			added.digest = seen
+		}
 	}
 }
 
-func (c *Collector) visitString(v jsonedit.Value, at *jsonedit.Place, s Scope) (kept bool) {
+func (c *Collector) visitName(name jsonedit.Value, named digest, at *jsonedit.Place, s *Scope) {
+	if !c.options.SkipHarmlessNames || !c.harmless.names.has(named) {
+		// A name may stand between two wrapped values.
+		c.add(name, name.Text(), at, s, Name).wrapped = len(c.options.Untrusted) > 0
+	}
+}
+
+func (c *Collector) visitString(v jsonedit.Value, at *jsonedit.Place, s *Scope) (kept bool) {
 	text := v.Text()
-	if !s.decoded && !s.pruning && (s.Role == Data || s.Role == Prose) && c.visitEncoded(v, text, at, s) {
+	if !s.decoded && !s.pruning && (s.Role == Data || s.Role == Prose) && mayHoldFile(text, at) &&
+		c.visitEncoded(v, text, at, *s) {
 		return true
 	}
 	opensWrapper := len(c.options.Untrusted) > 0 && !s.pruning && !s.wrapped && c.isUntrusted(v, at, s)
-	s.wrapped = s.wrapped || opensWrapper
-	switch {
-	case jsonedit.LooksLikeJSON(text) && c.visitDocument(v, at, s):
-		if s.wrapped {
-			c.add(v, text, at, s, Document).opensWrapper = opensWrapper
+	form, wrapped := String, s.wrapped || opensWrapper
+	if jsonedit.LooksLikeJSON(text) {
+		within := *s
+		if within.wrapped = wrapped; c.visitDocument(v, at, within) {
+			form = Document
 		}
-	case s.pruning:
+	}
+	switch {
+	case form == String && s.pruning:
 		return false
-	default:
-		c.add(v, text, at, s, String).opensWrapper = opensWrapper
+	case form == String || wrapped:
+		added := c.add(v, text, at, s, form)
+		added.wrapped, added.opensWrapper = wrapped, opensWrapper
 	}
 	return true
 }
@@ -219,7 +269,7 @@ func (c *Collector) visitString(v jsonedit.Value, at *jsonedit.Place, s Scope) (
 func (c *Collector) visitDocument(v jsonedit.Value, at *jsonedit.Place, s Scope) bool {
 	doc, err := v.ParseText()
 	if errors.Is(err, jsonedit.ErrDepth) || err == nil && s.Nesting == MaxNesting {
-		c.search.fail(jsonedit.ErrDepth)
+		c.err = jsonedit.ErrDepth
 		return true
 	}
 	if err != nil {
@@ -233,10 +283,12 @@ func (c *Collector) visitDocument(v jsonedit.Value, at *jsonedit.Place, s Scope)
 		s.Role = Data
 	}
 	s.decoded = false
+	way := c.way.then(inText)
 	for root := range doc.Roots() {
+		c.way = way
 		c.visitRoot(root, at, s)
 	}
-	if c.walked = append(c.walked, doc); len(c.walked) >= batchSize {
+	if c.batch.walked = append(c.batch.walked, doc); len(c.batch.walked) >= batchSize {
 		c.flush()
 	}
 	return true

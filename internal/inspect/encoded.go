@@ -47,19 +47,32 @@ func fileIn(text []byte, at *jsonedit.Place) (File, claim) {
 			return File{MediaType: text[len("data:"):end], header: end + len(mark)}, declaredFile
 		}
 	}
-	switch name := at.Name(0); string(name) {
-	case "content", "contents", "data", "body", "text", "value", "payload", "blob", "bytes", "raw", "file",
-		"file_content", "fileContent", "file_data", "fileData", "Content", "Data", "Body":
-		return describedFile(text, at, noFile)
-	case "contentBytes", "ContentBytes", "$content": // Microsoft's attachments
-		return describedFile(text, at, declaredFile)
-	default:
-		if bytes.HasSuffix(name, []byte("64")) && bytes.Contains(bytes.ToLower(name), []byte("base64")) ||
-			bytes.HasSuffix(name, []byte("b64")) || bytes.HasPrefix(name, []byte("base64")) {
-			return describedFile(text, at, maybeFile)
-		}
+	if said, isTelling := claimOf(at.Name(0)); isTelling {
+		return describedFile(text, at, said)
 	}
 	return File{}, noFile
+}
+
+// mayHoldFile is a quick test, which most strings fail.
+func mayHoldFile(text []byte, at *jsonedit.Place) bool {
+	_, isTelling := claimOf(at.Name(0))
+	return isTelling || len(text) > len("data:") && string(text[:len("data:")]) == "data:"
+}
+
+// claimOf returns what a field's name says, if files are sent under such a name.
+func claimOf(name []byte) (_ claim, isTelling bool) {
+	switch string(name) {
+	case "content", "contents", "data", "body", "text", "value", "payload", "blob", "bytes", "raw", "file",
+		"file_content", "fileContent", "file_data", "fileData", "Content", "Data", "Body":
+		return noFile, true
+	case "contentBytes", "ContentBytes", "$content": // Microsoft's attachments
+		return declaredFile, true
+	}
+	if len(name) < len("b64") || name[len(name)-1] != '4' && name[0] != 'b' {
+		return noFile, false
+	}
+	return maybeFile, bytes.HasSuffix(name, []byte("64")) && bytes.Contains(bytes.ToLower(name), []byte("base64")) ||
+		bytes.HasSuffix(name, []byte("b64")) || bytes.HasPrefix(name, []byte("base64"))
 }
 
 // describedFile reads the record around a string for its encoding and its media type.

@@ -3,6 +3,7 @@ package inspect
 import (
 	"bytes"
 	"context"
+	"iter"
 
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/canary"
@@ -15,7 +16,9 @@ import (
 // No placeholder, link, canary or instruction is shorter than this.
 const shortestSignal = 4
 
-func (v *Value) mayHoldSignal() bool { return v.Form <= Name && len(v.Text) >= shortestSignal }
+func (v *Value) mayHoldSignal() bool {
+	return v.Form <= Name && !v.harmless && len(v.Text) >= shortestSignal
+}
 
 // findStructure makes findings of what the collector has already seen.
 func findStructure(found []Finding, batch []Value) []Finding {
@@ -142,55 +145,75 @@ func (p Placeholders) typeNamed(name string) *detectors.TypeInfo {
 
 // Detectors returns the finder of personal data and secrets. What side excepts
 // is still found, but is not looked for in prose.
-func (in *Inspector) Detectors(side *policy.Side) Finder { return detection{in: in, side: side} }
+func (in *Inspector) Detectors(side *policy.Side) Finder { return detection{in.scanner, side, false} }
 
 // CallDetectors is [Inspector.Detectors] for a message that may hold placeholders.
-func (in *Inspector) CallDetectors(side *policy.Side) Finder { return detection{in, side, true} }
+func (in *Inspector) CallDetectors(side *policy.Side) Finder {
+	return detection{in.scanner, side, true}
+}
 
 type detection struct {
-	in     *Inspector
-	side   *policy.Side
-	inCall bool
+	scanner *detectors.Scanner
+	side    *policy.Side
+	inCall  bool
 }
+
+// longText is the length from which a text's findings are unpacked only one at a time.
+const longText = 16 << 10
 
 func (d detection) Find(_ context.Context, found []Finding, batch []Value) ([]Finding, error) {
 	for i := range batch {
-		v := &batch[i]
-		spans := d.scan(v)
-		found = withRoom(found, len(spans))
+		var spans []detectors.Span
+		switch v := &batch[i]; {
+		case v.harmless:
+		case v.Form == String && len(v.Text) >= longText:
+			many := d.each(v, d.scanner.ScanLong(d.textAndPlace(v)))
+			found = append(found, Finding{Value: v, Source: Detected, many: many})
+		case v.Form == String:
+			spans = d.scanner.Scan(d.textAndPlace(v))
+		case v.Form == Number && v.Role != Choice:
+			spans = d.scanner.ScanNumber(v.Text, &v.Place)
+		case v.Form == Name:
+			spans = d.scanner.ScanName(v.Text)
+		}
 		for _, span := range spans {
-			if v.Role == Choice && span.Info.Kind != detectors.Secret {
-				continue
+			if f, counts := d.findingOf(&batch[i], span); counts {
+				found = append(found, f)
 			}
-			f := Finding{Value: v, Span: Span{span.Start, span.End}, Info: span.Info, Source: Detected}
-			if detectors.WorthRepeating(span, v.Text) {
-				_, excepted := d.side.Excepts(f.Info.Type, f.Text(), v.Place.Name(0))
-				f.Recurs = !excepted
-			}
-			found = append(withRoom(found, 1), f)
 		}
 	}
 	return found, nil
 }
 
-func (d detection) scan(v *Value) []detectors.Span {
-	switch scanner := d.in.scanner; {
-	case v.Form == String && (v.Role == Description || v.Role == Choice):
-		return scanner.Scan(v.Text, nil)
-	case v.Form == String && d.inCall:
-		return scanner.Scan(withoutPlaceholders(v.Text), &v.Place)
-	case v.Form == String:
-		return scanner.Scan(v.Text, &v.Place)
-	case v.Form == Number && v.Role != Choice:
-		return scanner.ScanNumber(v.Text, &v.Place)
-	case v.Form == Name && !d.in.harmless.has(v.Text):
-		spans := scanner.ScanName(v.Text)
-		if len(spans) == 0 {
-			d.in.harmless.consider(v.Text)
-		}
-		return spans
+func (d detection) textAndPlace(v *Value) ([]byte, detectors.Place) {
+	switch {
+	case v.Role == Description || v.Role == Choice:
+		return v.Text, nil
+	case d.inCall:
+		return withoutPlaceholders(v.Text), &v.Place
 	}
-	return nil
+	return v.Text, &v.Place
+}
+
+func (d detection) findingOf(v *Value, span detectors.Span) (f Finding, counts bool) {
+	f = Finding{Value: v, Span: Span{span.Start, span.End}, Info: span.Info, Source: Detected}
+	if detectors.WorthRepeating(span, v.Text) {
+		_, excepted := d.side.Excepts(f.Info.Type, f.Text(), v.Place.Name(0))
+		f.Recurs = !excepted
+	}
+	return f, v.Role != Choice || span.Info.Kind == detectors.Secret
+}
+
+func (d detection) each(v *Value, spans iter.Seq[detectors.Span]) iter.Seq[*Finding] {
+	return func(yield func(*Finding) bool) {
+		var f Finding
+		for span := range spans {
+			var counts bool
+			if f, counts = d.findingOf(v, span); counts && !yield(&f) {
+				return
+			}
+		}
+	}
 }
 
 // withoutPlaceholders masks tokens, in which the detectors would read TOKEN: as the label of a secret.

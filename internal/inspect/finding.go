@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -53,6 +54,9 @@ type Finding struct {
 	Recurs bool
 	// Form is that of a Placeholder.
 	Form placeholder.Form
+
+	// many, unless nil, yields the findings in a long text, for which this one only stands in.
+	many iter.Seq[*Finding]
 }
 
 // Known is the value that a finding's text spells.

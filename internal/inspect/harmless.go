@@ -2,29 +2,61 @@ package inspect
 
 import (
 	"hash/maphash"
+	"math/bits"
 
 	"github.com/hushproc/hushproc/internal/injection"
 )
 
-// harmlessNames remembers member names in which an inspection found
-// nothing, since a result repeats a few dozen names thousands of times. It holds
-// 64-bit hashes under a secret seed: a sender cannot choose a name that passes for another.
-type harmlessNames [1 << 11][2]uint64
+// A digest is a 64-bit hash under a secret seed, so a sender cannot choose a text that passes for another.
+type digest uint64
 
-var harmlessSeed = maphash.MakeSeed()
+var (
+	digestSeed = maphash.MakeSeed()
+	digestMask = maphash.String(digestSeed, "mask")
+)
 
-func (h *harmlessNames) has(name []byte) bool {
-	hash := maphash.Bytes(harmlessSeed, name)
-	pair := &h[hash%uint64(len(h))]
-	return min(pair[0]^hash, pair[1]^hash) == 0
+func digestOf(text []byte) digest { return digest(maphash.Bytes(digestSeed, text)) }
+
+// then returns the digest of two in a row.
+func (d digest) then(next digest) digest {
+	high, low := bits.Mul64(uint64(d)^digestMask, uint64(next)+digestMask)
+	return digest(high ^ low)
 }
 
-// consider takes a name in which the detectors found nothing.
-func (h *harmlessNames) consider(name []byte) {
-	if mayRecur(name) && holdsNoSignal(name) {
-		hash := maphash.Bytes(harmlessSeed, name)
-		pair := &h[hash%uint64(len(h))]
-		pair[0], pair[1] = hash, pair[0]
+// digests is a set that forgets.
+type digests [1 << 11][2]digest
+
+func (set *digests) has(d digest) bool {
+	pair := &set[d%digest(len(set))]
+	return min(pair[0]^d, pair[1]^d) == 0
+}
+
+func (set *digests) add(d digest) {
+	if pair := &set[d%digest(len(set))]; pair[0] != d {
+		pair[0], pair[1] = d, pair[0]
+	}
+}
+
+// harmless remembers what the finders found nothing in, since records repeat their names and many of their values.
+type harmless struct {
+	// names hold for one detector, in every message.
+	names digests
+	// values hold for one way of names from one root of one message.
+	values digests
+}
+
+// longestRecurring bounds the values that are worth looking up.
+const longestRecurring = 96
+
+// note takes a value in which nothing was found.
+func (h *harmless) note(v *Value) {
+	switch {
+	case v.Form == Name && v.Role != Choice && mayRecur(v.Text):
+		if name := digestOf(v.Text); !h.names.has(name) && holdsNoSignal(v.Text) {
+			h.names.add(name)
+		}
+	case v.digest != 0 && !v.Place.ReadNeighbours(): // The same text may mean more beside other values.
+		h.values.add(v.digest)
 	}
 }
 

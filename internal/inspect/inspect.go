@@ -9,6 +9,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -21,48 +22,71 @@ import (
 // An Inspector holds the memory of one inspection, which the next one reuses.
 // It serves one goroutine.
 type Inspector struct {
+	pool     *sync.Pool
 	detector *detectors.Detector
 	scanner  *detectors.Scanner
-	// harmless holds for this detector only.
-	harmless harmlessNames
+	harmless harmless
 
 	collector Collector
+	crew      crew
 	search    search
 	plan      Plan
 }
 
-var inspectors = sync.Pool{New: func() any { return new(Inspector) }}
+// An inspector's memory grows with its message. Those of large messages are kept apart, so that
+// there are few of them and they go when such messages stop. Those of huge ones are not kept.
+var inspectors, largeInspectors = newPool(), newPool()
 
-// Open returns an inspector, which must be closed.
-func Open(detector *detectors.Detector) *Inspector {
-	in := inspectors.Get().(*Inspector)
+const largeMessage, hugeMessage = 32 << 10, 1 << 20
+
+func newPool() *sync.Pool { return &sync.Pool{New: func() any { return new(Inspector) }} }
+
+// Open returns an inspector for a message of a size, which must be closed.
+func Open(detector *detectors.Detector, size int) *Inspector {
+	pool := inspectors
+	if size >= largeMessage {
+		pool = largeInspectors
+	}
+	in := pool.Get().(*Inspector)
+	if in.pool = pool; size > hugeMessage {
+		in.pool = nil
+	}
 	if in.detector != detector {
 		in.detector, in.scanner = detector, detector.NewScanner()
 		in.collector.containers.IsHeading = in.scanner.IsLabel
-		clear(in.harmless[:])
+		clear(in.harmless.names[:])
 	}
 	return in
 }
 
 // Close ends the use of the inspector, and of its findings and its plan.
 func (in *Inspector) Close() {
-	in.collector.reset()
+	if in.collector.reset(); in.pool == nil {
+		*in = Inspector{} // Finders and rules may still point here.
+		return
+	}
 	in.search.reset()
 	in.plan = Plan{Decisions: emptied(in.plan.Decisions)}
-	inspectors.Put(in)
+	in.pool.Put(in)
 }
 
 // Find runs the finders over all that walk gives to the collector. Its error is
 // [jsonedit.ErrDepth] or a finder's, and then the findings are incomplete.
 func (in *Inspector) Find(ctx context.Context, options Options, walk func(*Collector), finders ...Finder) error {
-	c, s := &in.collector, &in.search
-	s.ctx, s.finders, s.flood = ctx, finders, options.Flood
-	c.options, c.search, c.harmless = options, s, &in.harmless
+	c, crew, s := &in.collector, &in.crew, &in.search
+	s.flood, s.harmless = options.Flood, &in.harmless
+	crew.ctx, crew.detector, crew.finders, crew.search = ctx, in.detector, finders, s
+	crew.helpers = helpersFor(options)
+	defer func() { crew.stop(int(c.collected)) }()
+	c.options, c.crew, c.harmless, c.batch = options, crew, &in.harmless, crew.next()
 	walk(c)
-	c.flush()
+	crew.finish(c.batch)
 	s.addRepeats()
-	return s.err
+	return cmp.Or(c.err, s.err)
 }
+
+// Plan returns the plan, which is empty before [Inspector.Decide].
+func (in *Inspector) Plan() *Plan { return &in.plan }
 
 // Scanner returns the inspector's scanner, for use outside Find.
 func (in *Inspector) Scanner() *detectors.Scanner { return in.scanner }
@@ -90,10 +114,13 @@ type Options struct {
 	// SkipHarmlessNames leaves out the member names in which nothing was found before.
 	// Set it only if no finder looks for something that differs from message to message.
 	SkipHarmlessNames bool
+	// Bulk lets other cores help, and leaves out the values that repeat one in which nothing was found.
+	// Set it only for a large message, and only with this package's finders.
+	Bulk bool
 }
 
 // maxReused bounds the lists that an idle inspector holds on to.
-const maxReused = 8192
+const maxReused = 1 << 15
 
 func emptied[T any](list []T) []T {
 	if cap(list) > maxReused {

@@ -75,6 +75,7 @@ func (in *Inspector) Decide(rules Rules) *Plan {
 			plan.Decisions = append(plan.Decisions, Decision{Finding: found[i], Decision: decision})
 		}
 	}
+	in.search.forgetFindings()
 	for own := range plan.ByValue {
 		if own[0].Source != own[len(own)-1].Source {
 			separate(own)

@@ -3,7 +3,7 @@ package inspect
 import (
 	"bytes"
 	"cmp"
-	"context"
+	"iter"
 	"slices"
 
 	"github.com/hushproc/hushproc/detectors"
@@ -11,14 +11,11 @@ import (
 
 // A search gathers the findings of one message, in the order of its values.
 type search struct {
-	ctx     context.Context
-	finders []Finder
-	flood   *Flood
-	err     error
+	flood    *Flood
+	harmless *harmless
+	err      error
 
 	found []Finding
-	// inBatch are the current batch's findings, before precedence is applied.
-	inBatch []Finding
 	// kept holds the values that outlast their batch.
 	kept []Value
 	// prose may repeat a name that a field gives away, before or after that field.
@@ -28,49 +25,40 @@ type search struct {
 }
 
 func (s *search) reset() {
+	s.forgetFindings()
+	s.flood, s.err, s.kept = nil, nil, emptied(s.kept)
+}
+
+// forgetFindings lets go of all that a plan does not point to.
+func (s *search) forgetFindings() {
 	s.repeats.Reset()
-	clear(s.inBatch[:min(cap(s.inBatch), batchSize)])
-	s.ctx, s.finders, s.flood, s.err = nil, nil, nil, nil
-	s.found, s.inBatch, s.kept = emptied(s.found), emptied(s.inBatch), emptied(s.kept)
-	s.prose, s.cover = emptied(s.prose), emptied(s.cover)
+	s.found, s.prose, s.cover = emptied(s.found), emptied(s.prose), emptied(s.cover)
 }
 
 func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
 
-func (s *search) inspect(batch []Value) {
-	if len(batch) == 0 {
-		return
-	}
-	found := findStructure(s.inBatch[:0], batch)
-	for _, finder := range s.finders {
-		var err error
-		if found, err = finder.Find(s.ctx, found, batch); err != nil {
-			s.fail(err)
-		}
-	}
-	if !slices.IsSortedFunc(found, compareFindings) {
-		slices.SortFunc(found, compareFindings)
-	}
-	s.inBatch = found
-
-	for i := range batch {
-		v := &batch[i]
+// take takes a batch that has been searched.
+func (s *search) take(b *batch) {
+	s.fail(b.err)
+	found := b.found
+	for i := range b.values {
+		v := &b.values[i]
 		count := countIn(found, v)
 		own := found[:count]
-		if found = found[count:]; mayRepeat(v, own) {
+		if found = found[count:]; count == 0 && !v.harmless && b.err == nil {
+			s.harmless.note(v)
+		}
+		if mayRepeat(v, own) {
 			v = s.keep(v)
 			s.prose = append(s.prose, v)
-			s.add(v, v, own)
+			s.add(own, v)
 		} else if count > 0 {
-			s.add(v, nil, own)
+			s.add(own, nil)
 		}
 	}
 	if len(s.prose) > maxProse {
 		s.addRepeats()
 		s.prose = emptied(s.prose)
-	}
-	if cap(s.inBatch) > maxReused {
-		s.inBatch = nil
 	}
 }
 
@@ -92,15 +80,15 @@ func countIn(found []Finding, v *Value) (count int) {
 func (s *search) keep(v *Value) *Value {
 	if len(s.kept) == cap(s.kept) {
 		// Findings point into a full chunk, so it is never copied.
-		s.kept = make([]Value, 0, min(max(2*cap(s.kept), 16), maxReused))
+		s.kept = make([]Value, 0, min(max(2*cap(s.kept), 16), 8192))
 	}
 	v.JSON.Keep()
 	s.kept = append(s.kept, *v)
 	return &s.kept[len(s.kept)-1]
 }
 
-// add takes one value's findings, but for those that earlier sources cover. kept is nil unless v has been kept.
-func (s *search) add(v, kept *Value, own []Finding) {
+// add takes one value's findings, but for those that earlier sources cover. kept is nil unless the value is.
+func (s *search) add(own []Finding, kept *Value) {
 	first := len(s.found)
 	s.cover = s.cover[:0]
 	for i := range own {
@@ -108,21 +96,38 @@ func (s *search) add(v, kept *Value, own []Finding) {
 		if i > 0 && f.Source != own[i-1].Source {
 			s.coverValues(s.found[first:])
 		}
-		if len(s.cover) > 0 && s.cover.Covers(v.Text, f.Span) {
-			continue
+		if f.many == nil {
+			kept = s.addOne(f, kept)
+		} else {
+			kept = s.addMany(f.many, kept)
 		}
-		if f.Recurs {
-			s.repeats.Add(f.Info, f.Text())
-		}
-		if s.isFlooded(f, len(s.found)) {
-			continue
-		}
-		if kept == nil {
-			kept = s.keep(v)
-		}
-		f.Value = kept
-		s.found = append(withRoom(s.found, 1), *f)
 	}
+}
+
+func (s *search) addMany(many iter.Seq[*Finding], kept *Value) *Value {
+	for f := range many {
+		kept = s.addOne(f, kept)
+	}
+	return kept
+}
+
+// addOne returns the finding's value if that has been kept by now.
+func (s *search) addOne(f *Finding, kept *Value) *Value {
+	if len(s.cover) > 0 && s.cover.Covers(f.Value.Text, f.Span) {
+		return kept
+	}
+	if f.Recurs {
+		s.repeats.Add(f.Info, f.Text())
+	}
+	if s.isFlooded(f, len(s.found)) {
+		return kept
+	}
+	if kept == nil {
+		kept = s.keep(f.Value)
+	}
+	s.found = append(withRoom(s.found, 1), *f)
+	s.found[len(s.found)-1].Value = kept
+	return kept
 }
 
 func (s *search) isFlooded(f *Finding, held int) bool {
@@ -158,7 +163,21 @@ func mayRepeat(v *Value, own []Finding) bool {
 	case len(own) == 1 && own[0].Source.IsValue() && own[0].Whole():
 		return false
 	}
-	return v.Role == Prose || bytes.IndexByte(v.Text, ' ') >= 0 || bytes.IndexByte(v.Text, '\n') >= 0
+	return v.Role == Prose || hasWords(v.Text)
+}
+
+func hasWords(text []byte) bool {
+	// Most values are so short that a call costs more than a loop.
+	const short = 16
+	if len(text) > short {
+		return bytes.IndexByte(text, ' ') >= 0 || bytes.IndexByte(text, '\n') >= 0
+	}
+	for _, b := range text {
+		if b == ' ' || b == '\n' {
+			return true
+		}
+	}
+	return false
 }
 
 // addRepeats waits until the whole message has been seen, or as much as can be held.
@@ -169,15 +188,15 @@ func (s *search) addRepeats() {
 	var repeated []Finding
 	rest := s.found
 	for _, v := range s.prose {
-		spans := slices.Collect(s.repeats.Find(v.Text))
-		if len(spans) == 0 {
-			continue
-		}
-		for len(rest) > 0 && rest[0].Value.order < v.order {
-			rest = rest[1:]
-		}
-		s.coverValues(rest[:countIn(rest, v)])
-		for _, found := range spans {
+		covered := false
+		for found := range s.repeats.Find(v.Text) {
+			if !covered {
+				for len(rest) > 0 && rest[0].Value.order < v.order {
+					rest = rest[1:]
+				}
+				s.coverValues(rest[:countIn(rest, v)])
+				covered = true
+			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
 			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, len(s.found)+len(repeated)) {
 				repeated = append(withRoom(repeated, 1), f)

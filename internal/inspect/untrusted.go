@@ -28,7 +28,7 @@ func IsBoxedText(steps []jsonedit.Step) bool {
 }
 
 // isUntrusted reports whether a string is at an untrusted path, or is prose beside such data.
-func (c *Collector) isUntrusted(v jsonedit.Value, at *jsonedit.Place, s Scope) bool {
+func (c *Collector) isUntrusted(v jsonedit.Value, at *jsonedit.Place, s *Scope) bool {
 	switch {
 	case len(v.Text()) == 0:
 		return false

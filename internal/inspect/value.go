@@ -15,8 +15,12 @@ type Value struct {
 	Form Form
 	// opensWrapper says that the untrusted wrapper goes around this very value.
 	opensWrapper bool
+	// harmless says that the finders have seen its like, and found nothing.
+	harmless bool
 	// order is its position among the message's values.
 	order int32
+	// digest, unless 0, stands for its text and the names that lead to it.
+	digest digest
 }
 
 // A Form says what kind of thing a value is.

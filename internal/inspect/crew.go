@@ -1,0 +1,157 @@
+package inspect
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"github.com/hushproc/hushproc/detectors"
+)
+
+const (
+	// More helpers than this would only wait for the one goroutine that walks.
+	maxHelpers = 3
+	// queuedEach is how many batches wait for each helper, so that it never has to sleep.
+	queuedEach = 3
+	// pendingEach is how far the walk may run ahead of a helper that has lost its core.
+	pendingEach = 12
+)
+
+// A crew searches the batches of one message, and hands them on in their order. For a large
+// message it has helpers on other cores. The walking goroutine searches what they have no time
+// for, so it never waits for a helper that found no free core.
+type crew struct {
+	ctx      context.Context
+	detector *detectors.Detector
+	finders  []Finder
+	search   *search
+
+	// helpers is how many may be started. The channels are nil until they are.
+	helpers         int
+	queue, searched chan *batch
+	// pending are the batches that have not been handed on, the oldest first.
+	pending []*batch
+	spare   []*batch
+}
+
+func helpersFor(options Options) int {
+	if !options.Bulk {
+		return 0
+	}
+	return min(runtime.GOMAXPROCS(0)-1, maxHelpers)
+}
+
+// next returns an empty batch.
+func (c *crew) next() *batch {
+	last := len(c.spare) - 1
+	if last < 0 {
+		return &batch{values: make([]Value, 0, batchSize)}
+	}
+	b := c.spare[last]
+	c.spare = c.spare[:last]
+	return b
+}
+
+// take has a batch searched while the walk goes on.
+func (c *crew) take(b *batch) {
+	most := pendingEach * c.helpers
+	if c.queue == nil && c.helpers > 0 {
+		c.queue, c.searched = make(chan *batch, queuedEach*c.helpers), make(chan *batch, most+1)
+		for range c.helpers {
+			go help(c.ctx, c.detector, slices.Clone(c.finders), c.queue, c.searched)
+		}
+	}
+	select {
+	case c.queue <- b:
+		b.queued = true
+	default:
+		b.search(c.ctx, c.finders)
+	}
+	c.pending = append(c.pending, b)
+	c.handOn(most)
+}
+
+// finish takes the last batch, and hands on all.
+func (c *crew) finish(last *batch) {
+	last.search(c.ctx, c.finders)
+	c.pending = append(c.pending, last)
+	c.handOn(0)
+}
+
+// handOn hands on the batches that are ready, and waits or works until no more than so many are left.
+func (c *crew) handOn(most int) {
+	for len(c.pending) > 0 {
+		oldest := c.pending[0]
+		switch {
+		case oldest.queued && len(c.searched) == 0 && len(c.pending) <= most:
+			return
+		case oldest.queued:
+			c.await()
+			continue
+		case oldest.failure != nil:
+			panic(oldest.failure.value)
+		}
+		c.pending = slices.Delete(c.pending, 0, 1)
+		c.search.take(oldest)
+		oldest.empty()
+		c.spare = append(c.spare, oldest)
+	}
+}
+
+// await gets one batch back from a helper, or else searches one that waits for them.
+func (c *crew) await() {
+	if len(c.searched) > 0 {
+		(<-c.searched).queued = false
+		return
+	}
+	select {
+	case b := <-c.searched:
+		b.queued = false
+	case b := <-c.queue:
+		b.queued = false
+		b.search(c.ctx, c.finders)
+	}
+}
+
+// stop ends the helpers. After a panic it also waits until none still reads the message.
+func (c *crew) stop(values int) {
+	if c.queue != nil {
+		close(c.queue)
+	}
+	for slices.ContainsFunc(c.pending, func(b *batch) bool { return b.queued }) {
+		(<-c.searched).queued = false
+	}
+	for _, b := range c.spare {
+		b.forget(values)
+	}
+	*c = crew{pending: emptied(c.pending), spare: c.spare}
+}
+
+// A helperPanic is raised again on the walking goroutine, where it fails one exchange and not the process.
+type helperPanic struct{ value any }
+
+// help searches with a scanner of its own, which it takes only while it has a batch.
+func help(
+	ctx context.Context, detector *detectors.Detector, finders []Finder, queue <-chan *batch, searched chan<- *batch,
+) {
+	search := func(b *batch) {
+		defer func() {
+			if value := recover(); value != nil {
+				b.failure = &helperPanic{value}
+			}
+			searched <- b
+		}()
+		in := Open(detector, b.bytes)
+		for i, finder := range finders {
+			if d, scans := finder.(detection); scans {
+				d.scanner = in.scanner
+				finders[i] = d
+			}
+		}
+		b.search(ctx, finders)
+		in.Close()
+	}
+	for b := range queue {
+		search(b)
+	}
+}
