@@ -1,10 +1,8 @@
 package guard
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
 	"github.com/hushproc/hushproc/internal/inspect"
@@ -35,7 +33,11 @@ type kept struct {
 
 // keep makes the message's one write to the store. What finds no room there is redacted, so that no token is dead.
 func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection) (outcome kept) {
-	route, b := in.route, batch{vault: v, in: in}
+	if len(in.plan.Decisions) == 0 {
+		return outcome
+	}
+	route, b := in.route, openBatch(v, in)
+	defer b.close()
 	b.gather()
 	if outcome.personal = b.personal; len(b.shown) == 0 {
 		return outcome
@@ -91,104 +93,4 @@ func unstoredLink(s shown, err error, tokens *tokenizer) []byte {
 		return []byte(linkTooLarge)
 	}
 	return []byte(linkNotStored)
-}
-
-// A batch gathers the distinct values that a message hides.
-type batch struct {
-	vault *vault.Vault
-	in    *inspection
-
-	items []vault.Item
-	// nested tells, for each item, whether a JSON document within the message has settled its escapes.
-	nested []bool
-	index  map[string]int
-	shown  []shown
-	// echoes are the placeholders that are in the vault already, and must stay there.
-	echoes   map[string]bool
-	personal bool
-	// weight is what the items and the echoes take of the user's cap.
-	weight int
-}
-
-// shown is a placeholder in the message.
-type shown struct {
-	*inspect.Decision
-	hasRoom bool
-}
-
-func (b *batch) gather() {
-	route, plan := b.in.route, b.in.plan
-	needsItem := func(d inspect.Decision) bool {
-		return d.Source >= inspect.Link && !d.Absorbed &&
-			(d.Action == inspect.Reference || d.Action == policy.Tokenize && route.Server.Restorable(d.Info.Type))
-	}
-	for i := range plan.Decisions {
-		d := &plan.Decisions[i]
-		b.personal = b.personal || d.Source == inspect.Echo || d.Action == policy.Tokenize && route.Policy.TokensPerUser
-		if d.Source == inspect.Echo && !b.echoes[d.Known.Placeholder] {
-			if b.weight += (&vault.Item{Value: d.Known.Value}).Weight(); b.echoes == nil {
-				b.echoes = map[string]bool{}
-			}
-			b.echoes[d.Known.Placeholder] = true
-		}
-	}
-	var spellings []vault.Spelling
-	for own := range plan.ByValue {
-		if !slices.ContainsFunc(own, needsItem) {
-			continue
-		}
-		if spellings = spellingsOf(own, spellings); b.index == nil {
-			most := min(len(plan.Decisions), route.Policy.Vault.MaxPerUser)
-			b.index, b.items, b.nested = make(map[string]int, most), make([]vault.Item, 0, most), make([]bool, 0, most)
-			b.shown, b.personal = make([]shown, 0, len(plan.Decisions)), true
-		}
-		for i := range own {
-			if needsItem(own[i]) {
-				b.shown = append(b.shown, shown{&own[i], b.add(&own[i], spellings[i])})
-			}
-		}
-	}
-}
-
-// add gives a decision the placeholder of its item, and reports whether there is room for that.
-func (b *batch) add(d *inspect.Decision, spelling vault.Spelling) bool {
-	route, nested := b.in.route, d.Value.Nesting > 0
-	if d.Action == inspect.Reference {
-		d.Replacement = b.placeholder(d, nil)
-	}
-	at, listed := b.index[string(d.Replacement)]
-	if listed && nested && b.nested[at] && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
-		// One placeholder can give back only one spelling.
-		d.Replacement = b.placeholder(d, append([]byte{0}, spelling.Escaped...))
-		at, listed = b.index[string(d.Replacement)]
-	}
-	if !listed {
-		item := vault.Item{
-			Type: d.Info.Type, Value: d.Plain(), Spelling: spelling, Placeholder: string(d.Replacement),
-			Server: route.Server.Name, Tool: b.in.event.Tool, Home: route.Home, Role: route.Server.Role,
-		}
-		if len(item.Value) > vault.MaxValueSize || b.weight+item.Weight() > route.Policy.Vault.MaxPerUser {
-			return false
-		}
-		b.weight += item.Weight()
-		at, b.index[item.Placeholder] = len(b.items), len(b.items)
-		b.items, b.nested = append(b.items, item), append(b.nested, false)
-	}
-	item := &b.items[at]
-	item.Repeated, item.Number = item.Repeated || spelling.Repeated, item.Number || spelling.Number
-	if item.Written, item.Stood = spelling.Written, item.Stood|spelling.Stood; nested {
-		item.Escaped, b.nested[at] = spelling.Escaped, true
-	}
-	return true
-}
-
-func (b *batch) placeholder(d *inspect.Decision, variant []byte) []byte {
-	text := slices.Concat(d.Text(), variant)
-	if d.Action != inspect.Reference {
-		return b.in.tokens.token(d.Info.Type, text)
-	}
-	if d.Info != policy.Link {
-		text = slices.Concat([]byte(d.Info.Type+" "), text)
-	}
-	return []byte(b.vault.Reference(b.in.route.Caller.Pseudonym, text))
 }

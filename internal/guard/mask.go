@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"bytes"
+	"hash/maphash"
 	"slices"
 	"sync"
 
@@ -57,7 +59,16 @@ type tokenizer struct {
 	// used says that the active key has made a placeholder.
 	used    bool
 	written []byte
+	// made holds some of the message's tokens, since values repeat.
+	made [64]madeToken
 }
+
+type madeToken struct {
+	typ          detectors.Type
+	value, token []byte
+}
+
+var madeSeed = maphash.MakeSeed()
 
 var tokenizers = sync.Pool{New: func() any { return new(tokenizer) }}
 
@@ -73,13 +84,19 @@ func openTokenizer(route *Route) *tokenizer {
 }
 
 func (t *tokenizer) close() {
+	if t.used {
+		clear(t.made[:])
+	}
 	t.scope, t.used, t.written = "", false, t.written[:0]
 	tokenizers.Put(t)
 }
 
 func (t *tokenizer) token(typ detectors.Type, value []byte) []byte {
-	t.used = true
-	return t.take(t.keyed.Append(t.room(), string(typ), value, t.scope))
+	made := &t.made[maphash.Bytes(madeSeed, value)%uint64(len(t.made))]
+	if t.used = true; made.typ != typ || !bytes.Equal(made.value, value) {
+		*made = madeToken{typ, value, t.take(t.keyed.Append(t.room(), string(typ), value, t.scope))}
+	}
+	return made.token
 }
 
 func (t *tokenizer) redaction(typ detectors.Type) []byte {
