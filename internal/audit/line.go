@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -17,27 +16,25 @@ const (
 	maxTextLength = 256
 )
 
-var lineOptions = json.JoinOptions(
-	jsontext.AllowInvalidUTF8(true),
-	json.WithMarshalers(json.JoinMarshalers(
-		json.MarshalToFunc(func(out *jsontext.Encoder, moment *time.Time) error {
-			return out.WriteToken(jsontext.String(moment.UTC().Format(timeLayout)))
-		}),
-		json.MarshalToFunc(func(out *jsontext.Encoder, duration *time.Duration) error {
-			return out.WriteToken(jsontext.Int(duration.Microseconds()))
-		}),
-	)),
-)
+// A line is an event, with the members that are written in another form than it holds them.
+type line struct {
+	Time string `json:"time"`
+	Event
+	Duration int64     `json:"duration_us"`
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+var lineOptions = jsontext.AllowInvalidUTF8(true)
 
 // lineOf returns an event as one line of JSON.
-func lineOf(event Event) ([]byte, error) {
-	event.Server, event.Method, event.Tool = cut(event.Server), cut(event.Method), cut(event.Tool)
-	event.Findings = slices.Clone(event.Findings)
-	for i, finding := range event.Findings {
-		event.Findings[i].Tokens = finding.Tokens[:min(len(finding.Tokens), MaxTokens)]
+func lineOf(event *Event) ([]byte, error) {
+	l := line{event.Time.UTC().Format(timeLayout), *event, event.Duration.Microseconds(), slices.Clone(event.Findings)}
+	l.Server, l.Method, l.Tool = cut(l.Server), cut(l.Method), cut(l.Tool)
+	for i, finding := range l.Findings {
+		l.Findings[i].Tokens = finding.Tokens[:min(len(finding.Tokens), MaxTokens)]
 	}
-	line, err := json.Marshal(&event, lineOptions)
-	return append(escapeUnprintable(line), '\n'), err
+	text, err := json.Marshal(&l, lineOptions)
+	return append(escapeUnprintable(text), '\n'), err
 }
 
 func cut(name string) string { return name[:min(len(name), maxTextLength)] }

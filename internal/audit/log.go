@@ -47,7 +47,7 @@ func NewLog(out io.Writer) *Log {
 
 // Record implements [Recorder].
 func (l *Log) Record(event *Event) {
-	if line, err := lineOf(*event); err != nil {
+	if line, err := lineOf(event); err != nil {
 		l.lost.Add(1)
 	} else {
 		_, _ = l.Write(line)
