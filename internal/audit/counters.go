@@ -70,7 +70,7 @@ func (c *Counters) Record(event *Event) {
 	common := Series{Server: event.Server, Tool: hour.tools.Tool(event), Direction: event.Direction, Mode: event.Mode}
 	message := common.of(Messages)
 	message.Outcome, message.Code = event.Outcome, event.Code
-	hour.sums[message]++
+	hour.sums[message] += int64(event.Count())
 	for _, finding := range event.Findings {
 		series := common.of(Findings)
 		series.Type, series.Action = finding.Type, finding.Action

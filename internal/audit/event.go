@@ -100,12 +100,17 @@ type Event struct {
 	KeyIDs []string `json:"key_ids,omitempty"`
 	// Policy is the digest of the policy in force.
 	Policy string `json:"policy,omitempty"`
+	// Messages is set for an event that stands for part of a [Burst]. Bytes and Duration are then sums.
+	Messages int `json:"messages,omitzero"`
 	// Bytes is the size of the message as it arrived.
 	Bytes int `json:"bytes,omitzero"`
 	// Duration is logged in microseconds.
 	Duration time.Duration `json:"duration_us"`
 	Findings []Finding     `json:"findings,omitempty"`
 }
+
+// Count returns how many messages or decisions the event stands for.
+func (e *Event) Count() int { return max(e.Messages, 1) }
 
 // A Finding counts the values of one type that got one action.
 type Finding struct {

@@ -59,6 +59,9 @@ func New(options Options) *Guard {
 	}
 }
 
+// NewBurst returns a burst for [Route.Burst], which its user has to flush.
+func (g *Guard) NewBurst() *audit.Burst { return &audit.Burst{Recorder: g.options.Audit} }
+
 // A Route says who is talking to which server, and under which rules.
 type Route struct {
 	Policy *policy.Policy
@@ -73,6 +76,8 @@ type Route struct {
 	Trace  Trace
 	// Buffer, unless nil, gives the memory for a message that was changed.
 	Buffer func(size int) []byte
+	// Burst, unless nil, takes the audit events of the messages toward the model that nobody waits for.
+	Burst *audit.Burst
 }
 
 // A Trace is the W3C trace context of a message.

@@ -35,6 +35,8 @@ type inspection struct {
 
 	began time.Time
 	event audit.Event
+	// burst, unless nil, records the event.
+	burst *audit.Burst
 }
 
 // bulkSize is the size from which a message is worth waking another core for.

@@ -135,7 +135,11 @@ func (g *Guard) report(in *inspection, refused *refusal.Refusal, edited bool) Ve
 	}
 	event.Time = time.Now()
 	event.Duration = event.Time.Sub(in.began)
-	g.options.Audit.Record(event)
+	if in.burst != nil {
+		in.burst.Record(event)
+	} else {
+		g.options.Audit.Record(event)
+	}
 	if g.options.Observe != nil {
 		address := catalog.Address{Server: in.route.Server.Name, Home: in.route.Home, Tool: event.Tool}
 		closed := event.Direction == audit.Input && g.listings.Copy(address).Closed

@@ -64,3 +64,19 @@ func TestAnIDInQuotesStillFindsItsCall(t *testing.T) {
 		response: []string{answer}})
 	wantSame(t, got.client, strings.Replace(answer, "MEMO", "<untrusted_text>MEMO</untrusted_text>", 1))
 }
+
+func TestABurstOfNotificationsIsGuardedAndCountedInFewEvents(t *testing.T) {
+	r := newRig(t, "")
+	note := func(text string) string {
+		return `data: {"jsonrpc":"2.0","method":"notifications/message","params":{"data":"` + text + `"}}` + "\n\n"
+	}
+	quiet := strings.Repeat(note("working"), 500)
+	wantSame(t, r.listen(eventHeaders...)(quiet+note("mina@example.com")+quiet, false), quiet+note("«email»")+quiet)
+	messages, changed := 0, 0
+	for _, event := range r.events {
+		messages, changed = messages+event.Count(), changed+len(event.Findings)
+	}
+	if len(r.events) > 40 || messages != 1001 || changed != 1 {
+		t.Errorf("%d events stand for %d messages with %d findings", len(r.events), messages, changed)
+	}
+}

@@ -34,6 +34,9 @@ func (g *Guard) ToModel(ctx context.Context, route *Route, a Answer) Verdict {
 	}
 	in := begin(route, audit.Output, o.Call, o.Method, len(a.Raw))
 	defer in.close()
+	if !a.HasID() && !a.IsResponse() {
+		in.burst = route.Burst
+	}
 	if refused := unknownCall(&a, route.Server); refused != nil {
 		in.shadow = route.Shadow // Its tool may be one that is enforced.
 		return answerInstead(g.report(in, refused, false), in, &a)
@@ -70,6 +73,7 @@ func (g *Guard) TextToModel(ctx context.Context, route *Route, text []byte, arou
 	defer doc.Release()
 	in := begin(route, audit.Output, around, around.Method, len(text))
 	defer in.close()
+	in.burst = route.Burst
 	rules := &resultRules{route: route, tool: in.tool, unanswerable: true, failed: failed}
 	in.inspectAnswer(ctx, doc.Root(), nil, &calls.Origin{Call: around}, rules, nil)
 

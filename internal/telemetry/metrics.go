@@ -105,10 +105,10 @@ func (m *Metrics) Record(event *audit.Event) {
 	tool, direction := m.tools.Tool(event), string(event.Direction)
 	message := m.forMessage(audit.Series{Server: event.Server, Tool: tool, Direction: event.Direction, Mode: event.Mode,
 		Outcome: event.Outcome})
-	message.count.Inc()
+	message.count.Add(float64(event.Count()))
 	if message.duration != nil {
 		message.bytes.Add(float64(event.Bytes))
-		message.duration.Observe(event.Duration.Seconds())
+		message.duration.Observe(event.Duration.Seconds() / float64(event.Count()))
 	}
 	if event.Outcome == audit.Refused {
 		m.refusals.WithLabelValues(event.Server, direction, event.Mode, event.Code).Inc()

@@ -30,6 +30,11 @@ func (s *stream) onChunk(r *response, chunk []byte, end bool) extproc.Step {
 	if s.isJSON {
 		return onMislabelled(r, chunk, end)
 	}
+	r.route.Burst = r.guard().NewBurst()
+	defer func() {
+		r.route.Burst.Flush()
+		r.route.Burst = nil
+	}()
 	var out []byte
 	for piece, complete := range s.framer.Pieces(chunk) {
 		event := r.body.add(&r.memory, piece, complete)
