@@ -227,6 +227,9 @@ func (s *service) serve(ctx context.Context, p parts) error {
 
 	// Compiling the detectors leaves more garbage than an idle guard would ever collect.
 	debug.FreeOSMemory()
+	if os.Getenv("GOGC") == "" {
+		paceCollector(processor.BytesInFlight)
+	}
 	s.log.Info("serving", append(addresses, "ops", ops.address)...)
 	defer context.AfterFunc(serving, func() {
 		stopSignals() // A second signal ends the process at once.

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"math/bits"
+	"runtime"
 	"sync"
 
 	"github.com/hushproc/hushproc/extproc"
@@ -32,6 +33,8 @@ func bufferSize(size int) (capacity, class int) {
 func newBuffer(size int) buffer {
 	capacity, class := bufferSize(size)
 	if class > maxBufferBits {
+		// So it takes the place of what the step before has left, and does not come on top of that.
+		runtime.GC()
 		return buffer{bytes: make([]byte, 0, capacity), charged: capacity}
 	}
 	box, pooled := bufferPools[class].Get().(*[]byte)

@@ -1,0 +1,22 @@
+package main
+
+import "testing"
+
+func TestOnlyAHeavyLoadHastensTheCollector(t *testing.T) {
+	const mb = 1 << 20
+	for _, test := range []struct {
+		inFlight      int64
+		live, scanned uint64
+		want          int
+	}{
+		{0, 100 * mb, mb, 100},
+		{heavyLoad - 1, 0, 0, 100},
+		{15 * mb, 100 * mb, 60 * mb, 30},
+		{15 * mb, 100 * mb, mb, 10},
+		{15 * mb, 0, mb, 100},
+	} {
+		if got := growthPercent(test.inFlight, test.live, test.scanned); got != test.want {
+			t.Errorf("%+v: got %d", test, got)
+		}
+	}
+}
