@@ -37,7 +37,8 @@ func (b *bench) speed(ctx context.Context, all arrangements) error {
 		workloads = append(workloads, b.records.workload(asJSON, size))
 	}
 	workloads = append(workloads, b.records.workload(asSSE, 2e3), b.records.workload(asText, 200e3),
-		denseWorkload(2e3, false), denseWorkload(200e3, false), denseWorkload(200e3, true), proseWorkload(20e3))
+		denseWorkload(2e3, false), denseWorkload(200e3, false), denseWorkload(200e3, true), tableWorkload(200e3),
+		proseWorkload(20e3))
 
 	for _, connections := range []int{1, 32} {
 		results := table{

@@ -141,6 +141,7 @@ func worstWorkloads() []*workload {
 	blob := base64.StdEncoding.EncodeToString([]byte(fill(worstSize*3/4, "u#@a.io", "\n")))
 	return []*workload{
 		prose("Distinct emails", "u#@a.io "),
+		prose("Distinct emails, every one new", "u#@"+serial+".io "),
 		prose("Phone numbers", "+1415555# "),
 		prose("Near misses of cards", "4111 1111 1111 1112 "),
 		prose("Digits and spaces", "1 "),
