@@ -161,7 +161,7 @@ func FuzzRepeatsAgainstNaive(f *testing.F) {
 			want, at = append(want, Span{Start: at, End: at + len(values[i]), Info: info, Labelled: true}),
 				at+len(values[i])
 		}
-		if got := slices.Collect(r.Find(text)); !slices.Equal(got, want) {
+		if got := r.Find(text); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

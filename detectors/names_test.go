@@ -62,7 +62,7 @@ func TestThePartsOfANameAreRepeated(t *testing.T) {
 		for _, want := range later {
 			text, at := unmark.Replace(want), 0
 			var got strings.Builder
-			for span := range repeats.Find([]byte(text)) {
+			for _, span := range repeats.Find([]byte(text)) {
 				got.WriteString(text[at:span.Start] + "«" + text[span.Start:span.End] + "»")
 				at = span.End
 			}

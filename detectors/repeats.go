@@ -148,8 +148,11 @@ func (r *Repeats) index() {
 	}
 }
 
-// Find yields the places where prose repeats a value as whole words. The spans are sorted and disjoint.
-func (r *Repeats) Find(prose []byte) iter.Seq[Span] {
+// Find returns the places where prose repeats a value as whole words. The spans are sorted and disjoint.
+func (r *Repeats) Find(prose []byte) []Span { return slices.Collect(r.All(prose)) }
+
+// All yields what Find returns, for prose in which that may be a lot.
+func (r *Repeats) All(prose []byte) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for span := r.next(prose, 0); span.Info != nil && yield(span); {
 			span = r.next(prose, span.End)

@@ -64,7 +64,7 @@ func hushproc(name string, options ...detectors.Option) tool {
 			if repeats.Empty() {
 				continue
 			}
-			for found := range repeats.Find(text) {
+			for _, found := range repeats.Find(text) {
 				if repeat := spanOf(found); !slices.ContainsFunc(all[i], repeat.overlaps) {
 					all[i] = append(all[i], repeat)
 				}

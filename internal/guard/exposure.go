@@ -96,7 +96,7 @@ func rescan(l landing, in *inspection) (hidden, repeated, carriers inspect.Cover
 			}
 		}
 	}
-	for found := range labelled.Find(text) {
+	for _, found := range labelled.Find(text) {
 		repeated = append(repeated, inspect.Span{Start: found.Start, End: found.End})
 	}
 	return hidden.Add(), repeated, carriers.Add()

@@ -189,7 +189,7 @@ func (s *search) addRepeats() {
 	rest := s.found
 	for _, v := range s.prose {
 		covered := false
-		for found := range s.repeats.Find(v.Text) {
+		for found := range s.repeats.All(v.Text) {
 			if !covered {
 				for len(rest) > 0 && rest[0].Value.order < v.order {
 					rest = rest[1:]
