@@ -15,6 +15,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hushproc/hushproc/internal/memo"
 )
 
 const (
@@ -50,11 +52,13 @@ type key struct {
 	id        string
 	secret    []byte
 	seal, mac *macPool
+	// made holds the latest tokens, since values recur and a MAC is slow.
+	made func() *memo.Table[madeToken]
 }
 
 func newKey(id string, secret []byte) *key {
 	return &key{id: id, secret: secret, seal: newMACPool(derive(secret, "seal")),
-		mac: newMACPool(derive(secret, "mac"))}
+		mac: newMACPool(derive(secret, "mac")), made: sync.OnceValue(newMadeTokens)}
 }
 
 func newRing(keys []*key, index []byte) *Ring {

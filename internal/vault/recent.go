@@ -2,31 +2,21 @@ package vault
 
 import (
 	"hash/maphash"
-	"sync"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/identity"
+	"github.com/hushproc/hushproc/internal/memo"
 	"github.com/hushproc/hushproc/internal/quoting"
 	"github.com/hushproc/hushproc/internal/store"
 )
 
-const (
-	// An item is written again once this part of its life has passed.
-	freshPart = 10
-	// An item may stand in any way of its set. The places of a set fill one line of the processor's cache.
-	recentSets, recentWays = 1 << 13, 8
-)
+// An item is written again once this part of its life has passed.
+const freshPart = 10
 
 // recentItems remembers what this replica has lately stored, as hashes. Goroutines may share it.
-// It is a fixed table without pointers, as a map of this size cost more than sealing the items.
 type recentItems struct {
-	began time.Time
-
-	mutex  sync.Mutex
-	places [recentSets][recentWays]uint64
-	items  [recentSets][recentWays]recentItem
-	// next is the way that each set gives up next.
-	next [recentSets]uint8
+	began   time.Time
+	byPlace memo.Table[recentItem]
 }
 
 type recentItem struct {
@@ -74,42 +64,21 @@ func fingerprintsOf(owner identity.Pseudonym, keyID string, ttl time.Duration, i
 
 func (r *recentItems) now() time.Duration { return time.Since(r.began) }
 
-// find returns where a place is remembered. The way is -1 if it is not.
-func (r *recentItems) find(place uint64) (set uint64, way int) {
-	set = place % recentSets
-	for way, held := range &r.places[set] {
-		if held == place {
-			return set, way
-		}
-	}
-	return set, -1
-}
-
 // missing returns the positions of the items that have to be written, and the stretch that holds the others.
 func (r *recentItems) missing(prints []fingerprint) (positions []int, relied store.Stretch) {
 	now := r.now()
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
 	for i, print := range prints {
-		if set, way := r.find(print.place); way >= 0 {
-			if known := &r.items[set][way]; known.content == print.content && now < known.stale {
-				relied = relied.With(known.stretch)
-				continue
-			}
+		if known := r.byPlace.Get(print.place); known.content == print.content && now < known.stale {
+			relied = relied.With(known.stretch)
+		} else {
+			positions = append(positions, i)
 		}
-		positions = append(positions, i)
 	}
 	return positions, relied
 }
 
 func (r *recentItems) remember(prints []fingerprint, positions []int, stored write) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
 	for _, i := range positions {
-		set, way := r.find(prints[i].place)
-		if way < 0 {
-			way, r.next[set] = int(r.next[set]), (r.next[set]+1)%recentWays
-		}
-		r.places[set][way], r.items[set][way] = prints[i].place, recentItem{prints[i].content, stored}
+		r.byPlace.Put(prints[i].place, recentItem{prints[i].content, stored})
 	}
 }
