@@ -15,6 +15,8 @@ import (
 	"golang.org/x/time/rate"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/hushproc/hushproc/internal/cores"
 )
 
 var errUnfinished = status.Error(codes.Aborted, "hushproc: the exchange did not finish")
@@ -66,13 +68,13 @@ func (v *service) complain(advice string, info Info) {
 // logPanic leaves out the panic's value and the calls' arguments, which may hold what is being guarded.
 func (v *service) logPanic(value any) {
 	v.panics.Add(1)
-	cause := fmt.Sprintf("a value of type %T", value)
-	if err, ok := value.(runtime.Error); ok {
+	caught := cores.Recovered(value)
+	cause := fmt.Sprintf("a value of type %T", caught.Value)
+	if err, ok := caught.Value.(runtime.Error); ok {
 		cause = err.Error()
 	}
 	var calls strings.Builder
-	counters := make([]uintptr, 32)
-	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters)])
+	frames := runtime.CallersFrames(caught.Callers)
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()

@@ -16,7 +16,7 @@ test-unit: redis chromium
 
 # With RACE=1, all of the tests take about three times as long.
 test-race: redis ## Run the tests of the concurrent packages under the race detector
-	go test -race ./extproc ./cmd/hushproc $(addprefix ./internal/,approval audit console guard inspect reveal store telemetry transport vault)
+	go test -race ./extproc ./cmd/hushproc $(addprefix ./internal/,approval audit console cores guard inspect reveal store telemetry transport vault)
 
 # The test cache cannot see the binary or Envoy change, hence -count=1.
 test-e2e: tested-binary envoy redis chromium

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hushproc/hushproc/internal/cores"
 	"github.com/hushproc/hushproc/internal/jsonedit"
 )
 
@@ -25,7 +26,7 @@ type batch struct {
 	found []Finding
 	err   error
 	// failure is what a finder panicked with on a helper's goroutine.
-	failure *helperPanic
+	failure *cores.Panic
 	// queued says that the fields above belong to whoever takes it from the queue.
 	queued bool
 }

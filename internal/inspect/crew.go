@@ -2,15 +2,13 @@ package inspect
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
 	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/cores"
 )
 
 const (
-	// More helpers than this would only wait for the one goroutine that walks.
-	maxHelpers = 3
 	// queuedEach is how many batches wait for each helper, so that it never has to sleep.
 	queuedEach = 3
 	// pendingEach is how far the walk may run ahead of a helper that has lost its core.
@@ -38,7 +36,7 @@ func helpersFor(options Options) int {
 	if !options.Bulk {
 		return 0
 	}
-	return min(runtime.GOMAXPROCS(0)-1, maxHelpers)
+	return cores.Count() - 1
 }
 
 // next returns an empty batch.
@@ -89,7 +87,7 @@ func (c *crew) handOn(most int) {
 			c.await()
 			continue
 		case oldest.failure != nil:
-			panic(oldest.failure.value)
+			panic(oldest.failure)
 		}
 		c.pending = slices.Delete(c.pending, 0, 1)
 		c.search.take(oldest)
@@ -127,20 +125,11 @@ func (c *crew) stop(values int) {
 	*c = crew{pending: emptied(c.pending), spare: c.spare}
 }
 
-// A helperPanic is raised again on the walking goroutine, where it fails one exchange and not the process.
-type helperPanic struct{ value any }
-
 // help searches with a scanner of its own, which it takes only while it has a batch.
 func help(
 	ctx context.Context, detector *detectors.Detector, finders []Finder, queue <-chan *batch, searched chan<- *batch,
 ) {
 	search := func(b *batch) {
-		defer func() {
-			if value := recover(); value != nil {
-				b.failure = &helperPanic{value}
-			}
-			searched <- b
-		}()
 		in := Open(detector, b.bytes)
 		for i, finder := range finders {
 			if d, scans := finder.(detection); scans {
@@ -152,6 +141,7 @@ func help(
 		in.Close()
 	}
 	for b := range queue {
-		search(b)
+		b.failure = cores.Catch(func() { search(b) })
+		searched <- b
 	}
 }

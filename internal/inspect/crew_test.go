@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hushproc/hushproc/internal/cores"
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/policy"
 )
@@ -91,7 +92,7 @@ func TestAHarmlessValueVouchesForNoTwin(t *testing.T) {
 }
 
 func TestSeveralCoresFindWhatOneDoes(t *testing.T) {
-	withHelpers(t, maxHelpers)
+	withHelpers(t, cores.Most-1)
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		records := make([]string, 1+random.IntN(1500))
@@ -117,19 +118,15 @@ func (p panicking) Find(_ context.Context, found []Finding, batch []Value) ([]Fi
 }
 
 func TestAPanicOnAnyCoreReachesTheCaller(t *testing.T) {
-	withHelpers(t, maxHelpers)
+	withHelpers(t, cores.Most-1)
 	numbers := make([]string, 20*batchSize)
 	for i := range numbers {
 		numbers[i] = fmt.Sprint(i)
 	}
 	for at := 0; at < len(numbers); at += batchSize {
-		func() {
-			defer func() {
-				if got := recover(); got != panicking(numbers[at]) {
-					t.Errorf("at %d the caller got %v", at, got)
-				}
-			}()
-			findIn(t, "["+strings.Join(numbers, ",")+"]", true, panicking(numbers[at]))
-		}()
+		got := cores.Catch(func() { findIn(t, "["+strings.Join(numbers, ",")+"]", true, panicking(numbers[at])) })
+		if got == nil || got.Value != panicking(numbers[at]) {
+			t.Errorf("at %d the caller got %v", at, got)
+		}
 	}
 }
