@@ -1,12 +1,11 @@
 package guard
 
 import (
-	"bytes"
-	"hash/maphash"
 	"slices"
 	"sync"
 
 	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/cores"
 	"github.com/hushproc/hushproc/internal/inspect"
 	"github.com/hushproc/hushproc/internal/keyring"
 	"github.com/hushproc/hushproc/internal/links"
@@ -16,9 +15,16 @@ import (
 
 // mask gives each value that the plan hides its token or marker. A new reference has to wait for the store.
 func mask(plan *inspect.Plan, tokens *tokenizer) {
+	const worthSharing = 256
 	numbers := numbersIn(plan)
-	for i := range plan.Decisions {
-		switch d := &plan.Decisions[i]; {
+	cores.Share(len(plan.Decisions), worthSharing, func(worker, from, to int) {
+		maskSome(plan.Decisions[from:to], numbers, tokens.of(worker))
+	})
+}
+
+func maskSome(decisions []inspect.Decision, numbers map[string]bool, tokens *tokenizer) {
+	for i := range decisions {
+		switch d := &decisions[i]; {
 		case !d.Source.IsValue():
 		case d.Source == inspect.Echo && d.Action == policy.Redact:
 			// Its host is all that a model needs to explain a link's failure.
@@ -55,48 +61,59 @@ type tokenizer struct {
 	ring  *keyring.Ring
 	keyed *keyring.Tokenizer
 	// scope is the user whose own tokens these are, or "".
-	scope string
-	// used says that the active key has made a placeholder.
+	scope   string
 	used    bool
 	written []byte
-	// made holds some of the message's tokens, since values repeat.
-	made [64]madeToken
+	// helpers write for the other cores.
+	helpers [cores.Most - 1]*tokenizer
 }
-
-type madeToken struct {
-	typ          detectors.Type
-	value, token []byte
-}
-
-var madeSeed = maphash.MakeSeed()
 
 var tokenizers = sync.Pool{New: func() any { return new(tokenizer) }}
 
 func openTokenizer(route *Route) *tokenizer {
-	t := tokenizers.Get().(*tokenizer)
-	if t.ring != route.Ring {
-		t.ring, t.keyed = route.Ring, route.Ring.Tokenizer()
-	}
 	if route.Policy.TokensPerUser {
-		t.scope = string(route.Caller.Pseudonym)
+		return tokenizerFor(route.Ring, string(route.Caller.Pseudonym))
+	}
+	return tokenizerFor(route.Ring, "")
+}
+
+func tokenizerFor(ring *keyring.Ring, scope string) *tokenizer {
+	t := tokenizers.Get().(*tokenizer)
+	if t.scope = scope; t.ring != ring {
+		t.ring, t.keyed = ring, ring.Tokenizer()
 	}
 	return t
 }
 
-func (t *tokenizer) close() {
-	if t.used {
-		clear(t.made[:])
+// of returns the tokenizer of one of [cores.Share]'s workers.
+func (t *tokenizer) of(worker int) *tokenizer {
+	if worker == 0 {
+		return t
 	}
-	t.scope, t.used, t.written = "", false, t.written[:0]
+	if t.helpers[worker-1] == nil {
+		t.helpers[worker-1] = tokenizerFor(t.ring, t.scope)
+	}
+	return t.helpers[worker-1]
+}
+
+// usedKey reports whether the active key has made a placeholder.
+func (t *tokenizer) usedKey() bool {
+	return t != nil && (t.used || slices.ContainsFunc(t.helpers[:], (*tokenizer).usedKey))
+}
+
+func (t *tokenizer) close() {
+	for _, helper := range t.helpers {
+		if helper != nil {
+			helper.close()
+		}
+	}
+	*t = tokenizer{ring: t.ring, keyed: t.keyed, written: t.written[:0]}
 	tokenizers.Put(t)
 }
 
 func (t *tokenizer) token(typ detectors.Type, value []byte) []byte {
-	made := &t.made[maphash.Bytes(madeSeed, value)%uint64(len(t.made))]
-	if t.used = true; made.typ != typ || !bytes.Equal(made.value, value) {
-		*made = madeToken{typ, value, t.take(t.keyed.Append(t.room(), string(typ), value, t.scope))}
-	}
-	return made.token
+	t.used = true
+	return t.take(t.keyed.Append(t.room(), string(typ), value, t.scope))
 }
 
 func (t *tokenizer) redaction(typ detectors.Type) []byte {

@@ -126,7 +126,7 @@ func (g *Guard) report(in *inspection, refused *refusal.Refusal, edited bool) Ve
 			count(event, d, in.route, in.tokens)
 		}
 	}
-	if in.tokens.used {
+	if in.tokens.usedKey() {
 		noteKey(event, in.route.Ring.ActiveID())
 	}
 	if event.CanaryOwner != "" {
