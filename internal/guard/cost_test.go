@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 // A countingStore counts what is read, and the entries that are written.
 type countingStore struct {
 	store.Store
-	reads, written int
+	reads   int
+	written atomic.Int64
 }
 
 func (s *countingStore) Get(ctx context.Context, c store.Collection, ids []string) ([][]byte, error) {
@@ -26,7 +28,7 @@ func (s *countingStore) PutFrom(
 	ctx context.Context, c store.Collection, limits store.Limits, from store.Source, entries []store.Entry,
 	relied store.Stretch,
 ) (store.Receipt, error) {
-	s.written += len(entries)
+	s.written.Add(int64(len(entries)))
 	return s.Store.PutFrom(ctx, c, limits, from, entries, relied)
 }
 
@@ -49,7 +51,7 @@ func TestAValueIsStoredAgainOnlyIfItMayBeGone(t *testing.T) {
 	r, counted := counting(t, "vault: {max_per_user: 10}\ntools: {save: {effect: write}}")
 	for step, test := range []struct {
 		before  func()
-		written int
+		written int64
 	}{
 		{func() {}, 4},
 		{func() {}, 0},
@@ -58,10 +60,10 @@ func TestAValueIsStoredAgainOnlyIfItMayBeGone(t *testing.T) {
 		{func() { _, _ = r.store.Forget(t.Context(), string(r.mina())) }, 4},
 	} {
 		test.before()
-		counted.written = 0
+		counted.written.Store(0)
 		tokens := r.issue(addresses("a", 4))
-		if counted.written != test.written {
-			t.Errorf("step %d wrote %d entries, want %d", step, counted.written, test.written)
+		if counted.written.Load() != test.written {
+			t.Errorf("step %d wrote %d entries, want %d", step, counted.written.Load(), test.written)
 		}
 		if step > 2 && r.replica().outcome("save", `{"a":"`+strings.Join(tokens, " ")+`"}`) != "ran" {
 			t.Errorf("after step %d a token is dead", step)
@@ -75,8 +77,26 @@ func TestMoreValuesThanAReplicaRemembersAllStayAlive(t *testing.T) {
 	for i := range 20 {
 		r.issue(addresses(fmt.Sprint("b", i, "."), 4000))
 	}
-	if counted.written != 80005 || r.replica().outcome("save", `{"a":"`+strings.Join(first, " ")+`"}`) != "ran" {
-		t.Errorf("%d values were written, or a token is dead", counted.written)
+	if counted.written.Load() != 80005 || r.replica().outcome("save", `{"a":"`+strings.Join(first, " ")+`"}`) != "ran" {
+		t.Errorf("%d values were written, or a token is dead", counted.written.Load())
+	}
+}
+
+func TestEveryPartOfALargeWriteIsThereOrNoneIsReliedOn(t *testing.T) {
+	r, _ := counting(t, "vault: {max_per_user: 2000, max_total: 3000}\ntools: {save: {effect: write}}")
+	r.issue(addresses("a", 300))
+	r.replica().issue(addresses("b", 1700))
+	// To make room for the new values, the store drops those that this replica has written before.
+	tokens := r.issue(addresses("a", 1800))
+	if len(tokens) != 1800 || r.replica().outcome("save", `{"a":"`+strings.Join(tokens, " ")+`"}`) != "ran" {
+		t.Errorf("one of %d tokens is dead", len(tokens))
+	}
+	got := r.run(trip{
+		request: callOf("t", "{}"), response: []string{answerOf(structured(addresses("c", 1800)))},
+		info: userNamed("omar"),
+	})
+	if tokenPattern.MatchString(got.client) || strings.Count(got.client, "[REDACTED:email]") != 1800 {
+		t.Errorf("with room for only some parts, the model gets %.300s", got.client)
 	}
 }
 

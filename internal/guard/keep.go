@@ -31,7 +31,7 @@ type kept struct {
 	unstored bool
 }
 
-// keep makes the message's one write to the store. What finds no room there is redacted, so that no token is dead.
+// keep stores the message's hidden values. What finds no room there is redacted, so that no token is dead.
 func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection) (outcome kept) {
 	if len(in.plan.Decisions) == 0 {
 		return outcome

@@ -5,6 +5,7 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -89,8 +90,8 @@ func (i *Item) Weight() int {
 	return 1 + size/store.SlotSize
 }
 
-// Keep stores all of some items or none, or extends their life. They come from one result,
-// have distinct placeholders, and weigh no more than limits.MaxPerUser. What this replica has
+// Keep stores some items, or extends their life. They come from one result, have distinct placeholders,
+// and weigh no more than limits.MaxPerUser. After an error none may be relied on. What this replica has
 // just stored is not written again, if the store confirms in the same trip that it is still there.
 func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limits, items []Item) error {
 	if len(items) == 0 {
@@ -100,58 +101,18 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 		return ErrNoOwner
 	}
 	collection := v.collection(owner, itemsKind)
-	prints := fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items)
-	source := store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home)))
-	bounds := v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal)
-	for positions, relied := v.recent.missing(prints); ; positions, relied = everyPosition(items), (store.Stretch{}) {
-		entries, err := collection.sealItems(items, positions)
-		if err != nil {
-			return err
-		}
-		stale := v.recent.now() + limits.TTL/freshPart
-		receipt, err := v.store.PutFrom(ctx, collection.Collection, bounds, source, entries, relied)
-		if err != nil {
-			return err
-		}
-		if receipt.Intact {
-			v.recent.remember(prints, positions, write{receipt.Written, stale})
-			return nil
-		}
+	d := delivery{
+		store: v.store, recent: v.recent, collection: collection, items: items,
+		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
+		source: store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home))),
+		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}
-}
-
-func everyPosition(items []Item) []int {
-	positions := make([]int, len(items))
-	for i := range positions {
-		positions[i] = i
+	positions, relied := v.recent.missing(d.prints)
+	err := d.writeAll(ctx, positions, relied)
+	if errors.Is(err, errGone) {
+		err = d.writeAll(ctx, everyPosition(items), store.Stretch{})
 	}
-	return positions
-}
-
-func (s sealedCollection) sealItems(items []Item, positions []int) ([]store.Entry, error) {
-	const usualSize = 192
-	var (
-		sealer  = s.ring.Sealer(itemsKind, s.Owner)
-		entries = make([]store.Entry, len(positions))
-		sealed  = make([]byte, 0, len(positions)*usualSize)
-		records recordWriter
-	)
-	owner, name, digits := []byte(s.Owner), []byte(nil), make([]byte, 0, len(positions)*2*idBytes)
-	for _, i := range positions {
-		name = append(name[:0], items[i].Placeholder...)
-		digits = s.appendID(digits, owner, name)
-	}
-	ids := string(digits)
-	for at, i := range positions {
-		record, err := records.write(&items[i])
-		if err != nil {
-			return nil, err
-		}
-		id, start := ids[at*2*idBytes:][:2*idBytes], len(sealed)
-		sealed = sealer.Append(sealed, record, id)
-		entries[at] = store.Entry{ID: id, Sealed: sealed[start:]}
-	}
-	return entries, nil
+	return err
 }
 
 // Fetch returns, in one batch, the items behind an owner's distinct placeholders, one for each home that
