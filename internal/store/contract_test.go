@@ -27,7 +27,7 @@ var contract = map[string]func(t *testing.T, a, b store.Store, collection store.
 	"no more are admitted than the limit":                     testAdmit,
 	"one of the racing adds wins, until its entry is taken":   testAddAndTake,
 	"the owner's cap drops that owner's oldest":               testOwnerCap,
-	"a write of thousands drops only earlier ones":            testLargeWrites,
+	"thousands of entries make room, and expire, at once":     testLargeWrites,
 	"the owner's cap is exact under races":                    testOwnerCapRaces,
 	"the total refuses growth and nothing else":               testTotal,
 	"expiry makes room in the total":                          testTotalExpiry,
@@ -259,13 +259,17 @@ func testLargeWrites(t *testing.T, a, b store.Store, collection store.Collection
 	for part := range slices.Chunk(ids, each) {
 		check(t, a.Put(t.Context(), collection, limits, entries(part...)))
 	}
-	got, err := b.Renew(t.Context(), collection, ids, limits)
+	got, err := b.Renew(t.Context(), collection, ids, store.Limits{TTL: time.Second})
 	check(t, err)
 	for i, entry := range entries(ids...) {
 		if kept := got[i] != nil; kept != (i >= each) || kept && !slices.Equal(got[i], entry.Sealed) {
 			t.Fatalf("entry %d holds %q", i, got[i])
 		}
 	}
+	limits.PerOwner++
+	check(t, a.Put(t.Context(), collection, limits, entries("lasting")))
+	time.Sleep(time.Second + 10*time.Millisecond)
+	wantIDs(t, b, collection, "lasting")
 }
 
 func testOwnerCapRaces(t *testing.T, a, b store.Store, collection store.Collection) {

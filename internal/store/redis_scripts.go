@@ -12,10 +12,12 @@ func collectionKeys(collection Collection) []string {
 const sweepCollection = `
 local clock = redis.call('TIME')
 local now = clock[1] * 1000000 + clock[2]
-for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now)) do
-  redis.call('HDEL', KEYS[1], id)
-  redis.call('ZREM', KEYS[2], id)
-end
+repeat
+  local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 4000)
+  if #expired == 0 then break end
+  redis.call('HDEL', KEYS[1], unpack(expired))
+  redis.call('ZREMRANGEBYRANK', KEYS[2], 0, #expired - 1)
+until #expired < 4000
 `
 
 // Scripts that move expiries count the change of each period of the total, which is ARGV[2] wide.
