@@ -1,6 +1,7 @@
 package injection
 
 import (
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -36,24 +37,37 @@ var lookalikes = func() map[rune]rune {
 	return latin
 }()
 
+// folded remembers the commonest plane, as folding takes six searches of Unicode's tables.
+var folded [1 << 16]atomic.Int32
+
 // fold reads one character as a model would: in lower case, and without its width, font or accent.
 func fold(text []byte) (char rune, width int) {
-	char, width = utf8.DecodeRune(text)
+	if char, width = utf8.DecodeRune(text); int(char) >= len(folded) {
+		return foldAnew(char, text[:width]), width
+	}
+	known := &folded[char]
+	if known.Load() == 0 {
+		known.Store(foldAnew(char, text[:width]))
+	}
+	return known.Load(), width
+}
+
+func foldAnew(char rune, text []byte) rune {
 	switch {
 	case isSyllable(char):
-		return char, width
+		return char
 	case isInvisible(char):
-		return invisible, width
+		return invisible
 	case unicode.Is(unicode.Mn, char):
-		return accent, width
+		return accent
 	}
 	if plain := norm.NFKD.Properties(text).Decomposition(); plain != nil {
 		char, _ = utf8.DecodeRune(plain)
 	}
 	if letter, passes := lookalikes[char]; passes {
-		return letter, width
+		return letter
 	}
-	return unicode.ToLower(char), width
+	return unicode.ToLower(char)
 }
 
 func isSyllable(char rune) bool { return '가' <= char && char <= '힣' }
