@@ -42,6 +42,8 @@ func streetWords(text []byte, at int) (end, kind, n int) {
 		start := next + 1
 		if ascii.IsAt(text, start, ascii.Upper) {
 			next = person.WordEnd(text, start)
+		} else if !ascii.IsAt(text, ascii.SkipUpTo(text, start, ascii.Digit, 3), ascii.Letter) {
+			break // Rows of numbers are common, and need no closer look.
 		} else if next = ordinal.Longest(text, start); next == 0 {
 			break
 		}
