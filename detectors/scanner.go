@@ -12,6 +12,7 @@ import (
 	"github.com/hushproc/hushproc/detectors/internal/prose"
 	"github.com/hushproc/hushproc/detectors/internal/rule"
 	"github.com/hushproc/hushproc/detectors/internal/values/person"
+	"github.com/hushproc/hushproc/internal/cores"
 )
 
 // Scanner holds the buffers and caches of one goroutine.
@@ -58,11 +59,22 @@ func (d *Detector) newScanner(names *field.Cache, depth int) *Scanner {
 // guard wrote is never a finding.
 func (s *Scanner) Scan(text []byte, place Place) []Span { return s.unpack(s.scan(text, place)) }
 
-// ScanLong is Scan for a text that may have millions of findings. They take a third
-// of the memory, and stay valid. No text may be longer than 2 GiB.
+// ScanLong is Scan for a text that may have millions of findings. They take a third of the memory,
+// and stay valid. The name model reads it on another core. No text may be longer than 2 GiB.
 func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 	defer s.found.Detach()
-	return s.scan(text, place).All
+	s.layouts.Record.Place = place
+	var tagged *prose.Tagged
+	wanted := s.prose != nil && s.prose.Wants(text, &s.layouts.Record)
+	cores.Both(func() {
+		s.runTriggers(text)
+		s.applyRules(text)
+	}, func() {
+		if wanted {
+			tagged = s.prose.Tag(text)
+		}
+	})
+	return s.conclude(text, tagged).All
 }
 
 func (s *Scanner) unpack(found finding.Spans) []Span {
@@ -82,6 +94,11 @@ func (s *Scanner) unpack(found finding.Spans) []Span {
 
 func (s *Scanner) scan(text []byte, place Place) finding.Spans {
 	s.layouts.Record.Place = place
+	s.runTriggers(text)
+	return s.finish(text)
+}
+
+func (s *Scanner) runTriggers(text []byte) {
 	a := s.detector.automaton
 	for i, state := 0, uint32(0); i < len(text); {
 		if i, state = a.Advance(text, i, state); a.HasHits(state) {
@@ -91,7 +108,6 @@ func (s *Scanner) scan(text []byte, place Place) finding.Spans {
 			}
 		}
 	}
-	return s.finish(text)
 }
 
 // ScanNumber inspects a JSON number, which is found whole or not at all.
@@ -125,6 +141,11 @@ func (s *Scanner) IsLabel(name []byte) bool { return s.names.LookUp(name).Meanin
 
 // finish does what needs no trigger, and turns the findings into spans.
 func (s *Scanner) finish(text []byte) finding.Spans {
+	s.applyRules(text)
+	return s.conclude(text, nil)
+}
+
+func (s *Scanner) applyRules(text []byte) {
 	if s.layouts.Record.Place != nil {
 		s.layouts.Record.ReadField(text)
 	}
@@ -138,8 +159,12 @@ func (s *Scanner) finish(text []byte) finding.Spans {
 		s.decoder.Reset()
 		s.triggered, s.longRead, s.nearWords = false, extent{}, s.nearWords[:0]
 	}
+}
+
+// conclude finds the names that no rule has.
+func (s *Scanner) conclude(text []byte, tagged *prose.Tagged) finding.Spans {
 	if s.inProse {
-		s.prose.Read(text, &s.layouts.Record, &s.found)
+		s.prose.Read(text, tagged, &s.layouts.Record, &s.found)
 	}
 	personName := s.detector.personName
 	if personName != nil && s.prose != nil {

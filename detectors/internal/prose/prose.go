@@ -46,9 +46,18 @@ func isSpaced(text []byte) bool {
 		(bytes.IndexByte(text, '\n') >= 0 || bytes.Contains(text, []byte("\u00a0")))
 }
 
+// Tagged is what the model has found in a text, before any rule had its say.
+type Tagged struct{ spans []tagger.Span }
+
+// Tag does the slow part of Read ahead. It may run while another goroutine uses the reader.
+func (r *Reader) Tag(text []byte) *Tagged {
+	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames}
+	return &Tagged{apart.Find(text)}
+}
+
 // Read adds what the model finds in a text that it wants. Outside prose, the field has the last word:
-// a brand or a product's name stays, though it be Ralph Lauren.
-func (r *Reader) Read(text []byte, record *layout.Record, found *finding.List) {
+// a brand or a product's name stays, though it be Ralph Lauren. tagged may be nil.
+func (r *Reader) Read(text []byte, tagged *Tagged, record *layout.Record, found *finding.List) {
 	for i := range found.Len() {
 		if known := found.At(i); known.End-known.Start == len(text) {
 			return
@@ -63,7 +72,10 @@ func (r *Reader) Read(text []byte, record *layout.Record, found *finding.List) {
 	if isValue && record.FieldIsThing() {
 		return
 	}
-	spans := r.tagger.Find(text)
+	if tagged == nil {
+		tagged = &Tagged{r.tagger.Find(text)}
+	}
+	spans := tagged.spans
 	if len(spans) == 0 {
 		*known = sum
 		return
