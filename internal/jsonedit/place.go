@@ -41,6 +41,8 @@ type Containers struct {
 	// IsHeading, if set, knows some names of columns, and so finds a header under titles or over two columns.
 	IsHeading func(text []byte) bool
 	chunk     []Container
+	// allocated counts the containers in this walk's chunks.
+	allocated int
 }
 
 func (c *Containers) isHeading(text []byte) bool { return c.IsHeading != nil && c.IsHeading(text) }
@@ -48,8 +50,8 @@ func (c *Containers) isHeading(text []byte) bool { return c.IsHeading != nil && 
 // Enter returns the container that v is.
 func (c *Containers) Enter(v Value, at Place) *Container {
 	if len(c.chunk) == cap(c.chunk) {
-		// A full chunk is left to the collector, which frees it unless a place in it is still held.
-		c.chunk = make([]Container, 0, min(max(2*cap(c.chunk), 32), 4096))
+		c.chunk = make([]Container, 0, c.nextChunk())
+		c.allocated += cap(c.chunk)
 	}
 	c.chunk = c.chunk[:len(c.chunk)+1]
 	entered := &c.chunk[len(c.chunk)-1]
@@ -58,6 +60,16 @@ func (c *Containers) Enter(v Value, at Place) *Container {
 		entered.length, entered.walk = int32(v.Len()), c
 	}
 	return entered
+}
+
+// nextChunk returns a size. A full chunk is left to the collector, which frees it unless a place in it is
+// still held. So in a huge walk, where some always are, chunks are small.
+func (c *Containers) nextChunk() int {
+	const small, large, huge = 2, 4096, 1 << 15
+	if c.allocated > huge {
+		return small
+	}
+	return min(max(2*cap(c.chunk), 32), large)
 }
 
 // Leave takes back the container that was entered last. No place within it may be in use.
@@ -71,7 +83,7 @@ func (c *Containers) Leave(container *Container) {
 // Reset ends the use of every place of the walk.
 func (c *Containers) Reset() {
 	clear(c.chunk)
-	c.chunk = c.chunk[:0]
+	c.chunk, c.allocated = c.chunk[:0], 0
 }
 
 // Member returns the place of an object's member.
