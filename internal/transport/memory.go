@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 
 	"github.com/hushproc/hushproc/extproc"
@@ -30,11 +31,20 @@ func bufferSize(size int) (capacity, class int) {
 	return 1 << class, class
 }
 
+// collectBefore lets a huge buffer take the place of what the step before has left, and not come on top of
+// that. It does so only while a collection costs no more than a few passes over the buffer would.
+func collectBefore(size int) {
+	const passes = 4
+	scanned := []metrics.Sample{{Name: "/gc/scan/total:bytes"}}
+	if metrics.Read(scanned); scanned[0].Value.Uint64() <= passes*uint64(size) {
+		runtime.GC()
+	}
+}
+
 func newBuffer(size int) buffer {
 	capacity, class := bufferSize(size)
 	if class > maxBufferBits {
-		// So it takes the place of what the step before has left, and does not come on top of that.
-		runtime.GC()
+		collectBefore(capacity)
 		return buffer{bytes: make([]byte, 0, capacity), charged: capacity}
 	}
 	box, pooled := bufferPools[class].Get().(*[]byte)
