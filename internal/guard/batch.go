@@ -15,6 +15,8 @@ import (
 type batch struct {
 	vault *vault.Vault
 	in    *inspection
+	// pooled says that it came from batches.
+	pooled bool
 
 	items []vault.Item
 	// nested tells, for each item, whether a JSON document within the message has settled its escapes.
@@ -47,12 +49,12 @@ func openBatch(v *vault.Vault, in *inspection) *batch {
 		return &batch{vault: v, in: in}
 	}
 	b := batches.Get().(*batch)
-	b.vault, b.in = v, in
+	b.vault, b.in, b.pooled = v, in, true
 	return b
 }
 
 func (b *batch) close() {
-	if len(b.in.plan.Decisions) < manyDecisions {
+	if !b.pooled {
 		return
 	}
 	clear(b.index)

@@ -39,9 +39,6 @@ type inspection struct {
 	burst *audit.Burst
 }
 
-// bulkSize is the size from which a message is worth waking another core for.
-const bulkSize = 32 << 10
-
 // unloggable stands for a name that a client chose and that may hold anything.
 const unloggable = "(masked)"
 
@@ -97,7 +94,7 @@ func (in *inspection) loggable(name string) string {
 func (in *inspection) inspectRequest(ctx context.Context, m *mcp.Message, rules *argumentRules) {
 	side := &in.tool.Input.Side
 	walk := layoutWalk{root: m.Root, layout: m.Layout("", true), tool: in.tool}
-	options := inspect.Options{Keep: side.Only, Binary: policy.PassBinary, Bulk: in.event.Bytes >= bulkSize}
+	options := inspect.Options{Keep: side.Only, Binary: policy.PassBinary, Bulk: in.event.Bytes >= inspect.LargeMessage}
 	in.inspect(ctx, options, walk, rules,
 		inspect.Canaries{}, inspect.Placeholders{Detector: in.route.Policy.Detector}, in.inspector.CallDetectors(side))
 }
@@ -118,7 +115,7 @@ func (in *inspection) inspectAnswer(
 	if echoes != nil {
 		finders = append(finders, echoes)
 	}
-	bulk := in.event.Bytes >= bulkSize
+	bulk := in.event.Bytes >= inspect.LargeMessage
 	if trusted != nil {
 		finders, bulk = append(finders, trusted), false
 	}

@@ -37,14 +37,18 @@ type Inspector struct {
 // there are few of them and they go when such messages stop. Those of huge ones are not kept.
 var inspectors, largeInspectors = newPool(), newPool()
 
-const largeMessage, hugeMessage = 32 << 10, 1 << 20
+const (
+	// LargeMessage is the size from which a message is worth [Options.Bulk].
+	LargeMessage = 32 << 10
+	hugeMessage  = 1 << 20
+)
 
 func newPool() *sync.Pool { return &sync.Pool{New: func() any { return new(Inspector) }} }
 
 // Open returns an inspector for a message of a size, which must be closed.
 func Open(detector *detectors.Detector, size int) *Inspector {
 	pool := inspectors
-	if size >= largeMessage {
+	if size >= LargeMessage {
 		pool = largeInspectors
 	}
 	in := pool.Get().(*Inspector)
