@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hushproc/hushproc/extproc"
+	"github.com/hushproc/hushproc/internal/redistest"
 	"github.com/hushproc/hushproc/internal/store"
 )
 
@@ -82,21 +83,50 @@ func TestMoreValuesThanAReplicaRemembersAllStayAlive(t *testing.T) {
 	}
 }
 
-func TestEveryPartOfALargeWriteIsThereOrNoneIsReliedOn(t *testing.T) {
-	r, _ := counting(t, "vault: {max_per_user: 2000, max_total: 3000}\ntools: {save: {effect: write}}")
-	r.issue(addresses("a", 300))
-	r.replica().issue(addresses("b", 1700))
-	// To make room for the new values, the store drops those that this replica has written before.
-	tokens := r.issue(addresses("a", 1800))
-	if len(tokens) != 1800 || r.replica().outcome("save", `{"a":"`+strings.Join(tokens, " ")+`"}`) != "ran" {
-		t.Errorf("one of %d tokens is dead", len(tokens))
+func TestALargeWriteMakesRoomWithoutLosingItsOwn(t *testing.T) {
+	const rules = "vault: {max_per_user: 2000, ttl: %s}\ntools: {save: {effect: write}}"
+	for name, before := range map[string]func(*rig){
+		"those that it relies on are the oldest": func(r *rig) {
+			r.issue(addresses("a", 300))
+			r.replica().issue(addresses("b", 1700))
+		},
+		"its own are the next to expire": func(r *rig) {
+			r.issue(addresses("b", 2000))
+			r.policy = newRig(t, fmt.Sprintf(rules, "30m")).policy
+		},
+	} {
+		for _, url := range []string{"", redistest.Test(t, redistest.Options{}).URL()} {
+			r := newRig(t, fmt.Sprintf(rules, "1h")).on(url)
+			before(r)
+			tokens := r.issue(addresses("a", 1800))
+			if len(tokens) != 1800 || r.replica().outcome("save", `{"a":"`+strings.Join(tokens, " ")+`"}`) != "ran" {
+				t.Errorf("%s, on %q: one of %d tokens is dead", name, url, len(tokens))
+			}
+		}
 	}
-	got := r.run(trip{
-		request: callOf("t", "{}"), response: []string{answerOf(structured(addresses("c", 1800)))},
-		info: userNamed("omar"),
-	})
-	if tokenPattern.MatchString(got.client) || strings.Count(got.client, "[REDACTED:email]") != 1800 {
-		t.Errorf("with room for only some parts, the model gets %.300s", got.client)
+}
+
+// on returns the guard on the store at a URL.
+func (r *rig) on(url string) *rig {
+	opened, err := store.Open(url, store.Options{})
+	if err != nil {
+		r.Fatal(err)
+	}
+	r.Cleanup(func() { _ = opened.Close() })
+	r.store = opened
+	return r.replica()
+}
+
+func TestALargeWriteThatIsRefusedTakesNoRoom(t *testing.T) {
+	r := newRig(t, "vault: {max_per_user: 2000, max_total: 3000}")
+	for user, test := range []struct{ values, tokens int }{{2000, 2000}, {1800, 0}, {1000, 1000}} {
+		got := r.run(trip{
+			request: callOf("t", "{}"), response: []string{answerOf(structured(addresses("a", test.values)))},
+			info: userNamed(fmt.Sprint(user)),
+		}).client
+		if tokens := strings.Count(got, "TOKEN:email"); tokens != test.tokens || strings.Contains(got, "@") {
+			t.Errorf("user %d gets %d tokens, want %d and no address", user, tokens, test.tokens)
+		}
 	}
 }
 

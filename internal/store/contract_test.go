@@ -299,6 +299,9 @@ func testTotal(t *testing.T, a, b store.Store, collection store.Collection) {
 		t.Errorf("a Put past the total = %v, want Full", err)
 	}
 	wantIDs(t, a, late)
+	if !a.HasRoom(t.Context(), late, limits, 1) || a.HasRoom(t.Context(), late, limits, 2) {
+		t.Error("HasRoom does not see room for just one")
+	}
 	check(t, a.Put(t.Context(), late, limits, entries("1")))
 
 	check(t, a.Put(t.Context(), late, limits, entries("1")))

@@ -30,6 +30,11 @@ func (r *Redis) PutFrom(
 	return Receipt{Written: Stretch{reply[1], reply[2]}, Intact: reply[0] == 1}, nil
 }
 
+// HasRoom implements [Collections].
+func (r *Redis) HasRoom(ctx context.Context, collection Collection, limits Limits, entries int) bool {
+	return int64(entries) <= r.room(ctx, limits.total(collection), limits.Total, entries)
+}
+
 // Add implements [Collections].
 func (r *Redis) Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error) {
 	reply, err := r.writeCollection(ctx, addScript, collection, limits, limits.weigh([]Entry{entry}), Stretch{})
@@ -59,9 +64,6 @@ func (r *Redis) Take(ctx context.Context, collection Collection, id string) ([]b
 	}
 	return []byte(reply[0]), err
 }
-
-// orderedEntries is how many entries of one write get an expiry of their own from [changeCollection].
-const orderedEntries = 64
 
 func (r *Redis) writeCollection(
 	ctx context.Context, script *redis.Script, collection Collection, limits Limits, entries []Entry, relied Stretch,

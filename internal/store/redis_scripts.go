@@ -1,6 +1,10 @@
 package store
 
-import "github.com/redis/go-redis/v9"
+import (
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+)
 
 // A collection is a hash of sealed values, KEYS[1], and a sorted set of the same ids
 // by their expiry in microseconds, KEYS[2].
@@ -20,9 +24,12 @@ repeat
 until #expired < 4000
 `
 
+// orderedEntries is how many entries of one write get an expiry of their own.
+const orderedEntries = 64
+
 // Scripts that move expiries count the change of each period of the total, which is ARGV[2] wide.
 // Commands take many entries at once, which is several times faster, but Lua's stack is small.
-const changeCollection = sweepCollection + `
+var changeCollection = sweepCollection + `
 local expiry, width, changes = now + tonumber(ARGV[1]), tonumber(ARGV[2]), {}
 local function count(at, change)
   local period = math.ceil(at / width) * width
@@ -46,7 +53,7 @@ local function renew(scored, first, last)
   local score
   for i = first, last, 2 do
     -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list only the first do.
-    if i - first < 128 then
+    if i - first < ` + strconv.Itoa(2*orderedEntries) + ` then
       expiry = expiry + 1
       score = string.format('%d', expiry)
     end

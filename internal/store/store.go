@@ -42,6 +42,8 @@ type Collections interface {
 	PutFrom(
 		ctx context.Context, collection Collection, limits Limits, source Source, entries []Entry, relied Stretch,
 	) (Receipt, error)
+	// HasRoom reports whether the total can take so many more entries.
+	HasRoom(ctx context.Context, collection Collection, limits Limits, entries int) bool
 	// Add is Put for one entry, unless its id already holds another value.
 	Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error)
 	// Admit adds an id that lives ttl, unless the collection holds limit others. It then returns
@@ -105,6 +107,9 @@ type Stretch struct{ First, Last int64 }
 func (s Stretch) With(other Stretch) Stretch {
 	if s == (Stretch{}) {
 		return other
+	}
+	if other == (Stretch{}) {
+		return s
 	}
 	return Stretch{min(s.First, other.First), max(s.Last, other.Last)}
 }

@@ -13,7 +13,7 @@ import (
 // time, serves others in between, and takes one part while the next is sealed.
 const oneTrip, partSize = 512, 256
 
-// errGone says that an item which was not written again is no longer there.
+// errGone says that an item which was relied on is no longer there.
 var errGone = errors.New("an item has left the store")
 
 // A delivery takes the items of one result to the store.
@@ -27,41 +27,69 @@ type delivery struct {
 	prints     []fingerprint
 }
 
-// writeAll stops at the first failure. Each part asks after what is relied on, as any may be the last to make room.
-func (d *delivery) writeAll(ctx context.Context, positions []int, relied store.Stretch) error {
-	if len(positions) <= oneTrip {
-		return d.write(ctx, positions, relied)
+// deliver writes the items that may be missing, and all of them at once if any has left meanwhile.
+func (d *delivery) deliver(ctx context.Context) (err error) {
+	positions, relied := d.recent.missing(d.prints)
+	// Parts that come before a refused one would take room from others, and serve nobody.
+	if len(positions) > oneTrip && d.store.HasRoom(ctx, d.collection.Collection, d.limits, d.weight(positions)) {
+		err = d.writeParts(ctx, positions, relied)
+	} else {
+		_, err = d.write(ctx, positions, relied)
 	}
+	if errors.Is(err, errGone) {
+		_, err = d.write(ctx, everyPosition(d.items), store.Stretch{})
+	}
+	return err
+}
+
+func (d *delivery) weight(positions []int) (sum int) {
+	for _, i := range positions {
+		sum += d.items[i].Weight()
+	}
+	return sum
+}
+
+// writeParts ends by asking whether all are still there. The store spares only the part in hand
+// when it makes room, and after vault.ttl has been lowered, the newest entries are the next to go.
+func (d *delivery) writeParts(ctx context.Context, positions []int, relied store.Stretch) error {
+	var written [cores.Most]store.Stretch
 	var failure atomic.Pointer[error]
-	cores.Share(len(positions), partSize, func(_, from, to int) {
+	cores.Share(len(positions), partSize, func(worker, from, to int) {
 		if failure.Load() != nil {
 			return
 		}
-		if err := d.write(ctx, positions[from:to], relied); err != nil {
+		stretch, err := d.write(ctx, positions[from:to], relied)
+		if err != nil {
 			failure.CompareAndSwap(nil, &err)
+			return
 		}
+		written[worker] = written[worker].With(stretch)
 	})
 	if err := failure.Load(); err != nil {
 		return *err
 	}
-	return nil
+	for _, stretch := range written {
+		relied = relied.With(stretch)
+	}
+	_, err := d.write(ctx, nil, relied)
+	return err
 }
 
-func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) error {
+func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) (store.Stretch, error) {
 	entries, err := d.collection.sealItems(d.items, positions)
 	if err != nil {
-		return err
+		return store.Stretch{}, err
 	}
 	stale := d.recent.now() + d.limits.TTL/freshPart
 	receipt, err := d.store.PutFrom(ctx, d.collection.Collection, d.limits, d.source, entries, relied)
 	if err != nil {
-		return err
+		return store.Stretch{}, err
 	}
 	if !receipt.Intact {
-		return errGone
+		return store.Stretch{}, errGone
 	}
 	d.recent.remember(d.prints, positions, write{receipt.Written, stale})
-	return nil
+	return receipt.Written, nil
 }
 
 func everyPosition(items []Item) []int {

@@ -5,7 +5,6 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
-	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -107,12 +106,7 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 		source: store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home))),
 		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}
-	positions, relied := v.recent.missing(d.prints)
-	err := d.writeAll(ctx, positions, relied)
-	if errors.Is(err, errGone) {
-		err = d.writeAll(ctx, everyPosition(items), store.Stretch{})
-	}
-	return err
+	return d.deliver(ctx)
 }
 
 // Fetch returns, in one batch, the items behind an owner's distinct placeholders, one for each home that
