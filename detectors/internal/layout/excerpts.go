@@ -7,20 +7,22 @@ import (
 	"github.com/hushproc/hushproc/detectors/internal/finding"
 	"github.com/hushproc/hushproc/detectors/internal/match"
 	"github.com/hushproc/hushproc/detectors/internal/tagger"
+	"github.com/hushproc/hushproc/detectors/internal/values/credential"
 	"github.com/hushproc/hushproc/detectors/internal/values/date"
+	"github.com/hushproc/hushproc/detectors/internal/values/network"
 	"github.com/hushproc/hushproc/detectors/internal/values/person"
 )
 
 // The rows that are judged together, and the cells that a row may have.
 const (
 	maxExcerptRows  = 32
-	minExcerptWidth = 3
+	minExcerptWidth = 2
 	maxExcerptWidth = 64
 )
 
 // Excerpts reads rows that come without their header, as a diff or a file's tail shows them.
-// Only a column of given names beside one of surnames speaks for itself there. It says that the rows
-// are people, which lets the look of the other columns count.
+// Only a column of given names beside one of surnames speaks for itself there, or one of mail addresses.
+// It says that the rows are people, which lets the look of the other columns count.
 type Excerpts struct {
 	// cells holds the rows in hand, each width cells long.
 	cells, line []extent
@@ -45,15 +47,45 @@ func hasBirthYear(day []byte) bool {
 	return birthYear.Longest(day, 0) > 0 || birthYear.Longest(day, max(0, len(day)-len("1984"))) > 0
 }
 
-// looks are the columns that are known in rows of people by what all of their cells look like.
-var looks = []struct {
+// A look is what tells a column in rows of people.
+type look struct {
 	typ finding.Type
 	// all must hold of every cell and most, unless nil, of half.
 	all, most func(cell []byte) bool
-}{
-	{"birth_date", date.Is, hasBirthYear},
-	{"passport", func(cell []byte) bool { return passportShape.Longest(cell, 0) == len(cell) }, nil},
-	{"phone", func(cell []byte) bool { return barePhoneShape.Longest(cell, 0) == len(cell) }, nil},
+	// needsNames is for the look of many an id, such as those of orders beside a customer's mail address.
+	needsNames bool
+}
+
+var (
+	mailLook = look{all: isMailAddress}
+	looks    = []look{
+		{"birth_date", date.Is, hasBirthYear, false},
+		{"password", mayBePassword, isStrongPassword, false},
+		{"passport", func(cell []byte) bool { return passportShape.Longest(cell, 0) == len(cell) }, nil, true},
+		{"phone", func(cell []byte) bool { return barePhoneShape.Longest(cell, 0) == len(cell) }, nil, true},
+	}
+)
+
+func isMailAddress(cell []byte) bool {
+	at := bytes.IndexByte(cell, '@')
+	if at < 0 {
+		return false
+	}
+	start, end, ok := network.FindEmail(cell, at)
+	return ok && end-start == len(cell)
+}
+
+func mayBePassword(cell []byte) bool {
+	isLocation := cell[0] == '/' || bytes.Contains(cell, []byte("://"))
+	return ascii.ClassesIn(cell)&ascii.Blank == 0 && !isLocation && !isMailAddress(cell)
+}
+
+// isStrongPassword wants letters, digits and a mark that ids, handles, sums and versions do not have there.
+func isStrongPassword(cell []byte) bool {
+	const shortest = 8
+	classes := ascii.ClassesIn(cell)
+	return len(cell) >= shortest && classes&ascii.Lower != 0 && classes&ascii.Digit != 0 &&
+		bytes.ContainsAny(cell[1:], "!#$%&*?@^~") && credential.IsWholePassword(cell)
 }
 
 // Read adds the people in each run of lines that have the same number of cells.
@@ -99,14 +131,14 @@ func (e *Excerpts) cut(text []byte, line extent) {
 
 // addPeople uses up the rows in hand.
 func (e *Excerpts) addPeople(text []byte, found *finding.List, types Types) {
-	for i := 1; e.nameAt == 0 && i < e.width && len(e.cells) > e.width; i++ {
+	for i := 1; e.nameAt == 0 && i < e.width && e.width > 2 && len(e.cells) > e.width; i++ {
 		if e.holdNames(text, i-1, i) || e.holdNames(text, i, i-1) {
 			e.nameAt = i
 		}
 	}
 	// Only the first rows are asked, so that a header has the last word.
-	for i := len(e.columns); i < e.width; i++ {
-		e.columns = append(e.columns, e.typeOf(text, i, types))
+	if len(e.columns) == 0 {
+		e.judgeColumns(text, types)
 	}
 	info := types[finding.PersonName]
 	for at := e.nameAt; e.nameAt > 0 && at < len(e.cells); at += e.width {
@@ -115,37 +147,51 @@ func (e *Excerpts) addPeople(text []byte, found *finding.List, types Types) {
 				found.Add(finding.Span{Start: cell.start, End: cell.end, Info: info}, finding.ByVagueLabel)
 			}
 		}
-		for i, cell := range e.cells[at-e.nameAt:][:e.width] {
-			if e.columns[i] != nil && !cell.isEmpty() {
-				found.Add(finding.Span{Start: cell.start, End: cell.end, Info: e.columns[i]}, finding.ByVagueLabel)
+	}
+	for column, info := range e.columns {
+		for at := column; info != nil && at < len(e.cells); at += e.width {
+			if cell := e.cells[at]; !cell.isEmpty() {
+				found.Add(finding.Span{Start: cell.start, End: cell.end, Info: info}, finding.ByVagueLabel)
 			}
 		}
 	}
 	e.cells = e.cells[:0]
 }
 
-// typeOf returns what a column of people's rows looks like, or nil.
-func (e *Excerpts) typeOf(text []byte, column int, types Types) *finding.TypeInfo {
-	if e.nameAt == 0 {
-		return nil
+// judgeColumns gives each column of people's rows the type that it looks like, or nil.
+func (e *Excerpts) judgeColumns(text []byte, types Types) {
+	hasMail := false
+	for column := range e.width {
+		e.columns, hasMail = append(e.columns, nil), hasMail || e.has(text, column, &mailLook)
 	}
-	for _, look := range looks {
-		filled, fitting, typical := 0, 0, 0
-		for at := column; at < len(e.cells) && fitting == filled; at += e.width {
-			if cell := e.cells[at].of(text); len(cell) > 0 {
-				if filled++; look.all(cell) {
-					fitting++
-				}
-				if look.most == nil || look.most(cell) {
-					typical++
-				}
+	for column := 0; column < e.width && (hasMail || e.nameAt > 0); column++ {
+		// Any word may be a password, and so could a heading, which has no digit.
+		mayBeHeading := !hasMail && ascii.ClassesIn(e.cells[column].of(text))&ascii.Digit == 0
+		for i := range looks {
+			l := &looks[i]
+			if (e.nameAt > 0 || !l.needsNames) && (l.typ != "password" || !mayBeHeading) && e.has(text, column, l) {
+				e.columns[column] = types[l.typ]
+				break
 			}
 		}
-		if filled > 0 && fitting == filled && 2*typical >= filled {
-			return types[look.typ]
+	}
+}
+
+func (e *Excerpts) has(text []byte, column int, l *look) bool {
+	filled, typical := 0, 0
+	for at := column; at < len(e.cells); at += e.width {
+		cell := e.cells[at].of(text)
+		if len(cell) == 0 {
+			continue
+		}
+		if filled++; !l.all(cell) {
+			return false
+		}
+		if l.most == nil || l.most(cell) {
+			typical++
 		}
 	}
-	return nil
+	return filled > 0 && 2*typical >= filled
 }
 
 // holdNames wants listed names in half of the one column and a third of the other, as no list has them all.
