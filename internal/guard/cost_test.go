@@ -127,6 +127,9 @@ func TestALargeWriteThatIsRefusedTakesNoRoom(t *testing.T) {
 		if tokens := strings.Count(got, "TOKEN:email"); tokens != test.tokens || strings.Contains(got, "@") {
 			t.Errorf("user %d gets %d tokens, want %d and no address", user, tokens, test.tokens)
 		}
+		if strings.Contains(got, "raise vault.max_total") != (test.tokens == 0) || strings.Contains(got, "ask for less") {
+			t.Errorf("user %d is told %s", user, got[:min(len(got), 400)])
+		}
 	}
 }
 
@@ -191,5 +194,27 @@ func TestAWithheldResultInvitesNoSecondRun(t *testing.T) {
 	got := r.result("t", textResult("Some words for the analyzer that is not there."))
 	if refusalIn(t, got).ToolRan != "yes" || strings.Contains(got, "retryable") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFloodCountsEachValueOnce(t *testing.T) {
+	const rows = 25_000
+	var table strings.Builder
+	table.WriteString("full_name,email,password\n")
+	for i := range rows {
+		fmt.Fprintf(&table, "Ada Okafor,a%d@example.com,Zq%d!kx7\n", i, i)
+	}
+	r := newRig(t, "")
+	got := r.result("t", textResult(table.String()))
+	markers := strings.Count(textOf(t, got), "[REDACTED:")
+	if markers == 0 || !strings.Contains(got, fmt.Sprintf(`"hushproc/redacted":%d}`, markers)) {
+		t.Errorf("%d markers, but the result ends in %s", markers, got[len(got)-100:])
+	}
+	counted := 0
+	for _, finding := range r.lastEvent().Findings {
+		counted += finding.Count
+	}
+	if counted != 3*rows {
+		t.Errorf("the audit event counts %d values, want %d", counted, 3*rows)
 	}
 }

@@ -27,6 +27,8 @@ type kept struct {
 	linkPage string
 	// redacted counts the values for which the vault had no room.
 	redacted int
+	// full says that all users together have used that room up.
+	full bool
 	// unstored says that it has tokens which the store failed to take.
 	unstored bool
 }
@@ -51,6 +53,7 @@ func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection)
 	if errors.Is(err, vault.ErrNoOwner) {
 		causes.warn(nameless.Cause, &in.event)
 	}
+	outcome.full = errors.Is(err, vault.ErrFull)
 	for _, s := range b.shown {
 		switch isReference := s.Action == inspect.Reference; {
 		case s.hasRoom && err == nil:
@@ -59,7 +62,7 @@ func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection)
 			}
 		case isReference:
 			s.Replacement = unstoredLink(s, err, in.tokens)
-		case !s.hasRoom || errors.Is(err, vault.ErrFull):
+		case !s.hasRoom || outcome.full:
 			outcome.redacted++
 			s.Action, s.Reason, s.Replacement = policy.Redact, "the vault has no room for it",
 				in.tokens.redaction(s.Info.Type)

@@ -35,3 +35,37 @@ func (f *Flood) takes(finding *Finding, held int) (bool, error) {
 	}
 	return true, nil
 }
+
+// settled has a bit for each byte that a flood has replaced, by the order of its value, so that no
+// later source counts it again. Spans would take several times the text.
+type settled map[int32][]uint64
+
+func (s *settled) add(f *Finding) {
+	if !f.Source.IsValue() || f.Source == Analyzed { // Those may overlap, and each needs its own decision.
+		return
+	}
+	if *s == nil {
+		*s = settled{}
+	}
+	bits := (*s)[f.Value.order]
+	if bits == nil {
+		bits = make([]uint64, len(f.Value.Text)/64+1)
+		(*s)[f.Value.order] = bits
+	}
+	for at := f.Start; at < f.End; at++ {
+		bits[at/64] |= 1 << (at % 64)
+	}
+}
+
+func (s *settled) covers(f *Finding) bool {
+	bits := (*s)[f.Value.order]
+	if bits == nil || !f.Source.IsValue() {
+		return false
+	}
+	for at := f.Start; at < f.End; at++ {
+		if bits[at/64]&(1<<(at%64)) == 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -16,6 +16,8 @@ type search struct {
 	err      error
 
 	found []Finding
+	// settled is what the flood has taken in prose.
+	settled settled
 	// kept holds the values that outlast their batch.
 	kept []Value
 	// prose may repeat a name that a field gives away, before or after that field.
@@ -32,6 +34,7 @@ func (s *search) reset() {
 // forgetFindings lets go of all that a plan does not point to.
 func (s *search) forgetFindings() {
 	s.repeats.Reset()
+	s.settled = nil
 	s.found, s.prose, s.cover = emptied(s.found), emptied(s.prose), emptied(s.cover)
 }
 
@@ -58,7 +61,7 @@ func (s *search) take(b *batch) {
 	}
 	if len(s.prose) > maxProse {
 		s.addRepeats()
-		s.prose = emptied(s.prose)
+		s.prose, s.settled = emptied(s.prose), nil
 	}
 }
 
@@ -119,7 +122,7 @@ func (s *search) addOne(f *Finding, kept *Value) *Value {
 	if f.Recurs {
 		s.repeats.Add(f.Info, f.Text())
 	}
-	if s.isFlooded(f, len(s.found)) {
+	if s.isFlooded(f, len(s.found), kept != nil) {
 		return kept
 	}
 	if kept == nil {
@@ -130,10 +133,17 @@ func (s *search) addOne(f *Finding, kept *Value) *Value {
 	return kept
 }
 
-func (s *search) isFlooded(f *Finding, held int) bool {
+// isFlooded reports whether a finding is dealt with at once. kept says that its value may yet get others.
+func (s *search) isFlooded(f *Finding, held int, kept bool) bool {
+	if s.settled.covers(f) {
+		return true
+	}
 	taken, err := s.flood.takes(f, held)
 	if err != nil {
 		s.fail(err)
+	}
+	if taken && kept {
+		s.settled.add(f)
 	}
 	return taken
 }
@@ -198,7 +208,7 @@ func (s *search) addRepeats() {
 				covered = true
 			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
-			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, len(s.found)+len(repeated)) {
+			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, len(s.found)+len(repeated), false) {
 				repeated = append(withRoom(repeated, 1), f)
 			}
 		}

@@ -39,8 +39,9 @@ var advice = map[Class]string{
 	NotReady:    "Redis is loading, failing over or read-only",
 	Clustered:   "this Redis is a cluster: use redis+cluster://",
 	OutOfMemory: "Redis is at its maxmemory",
-	Full:        "the store holds as many entries as it may",
-	Unexpected:  "Redis gave an unexpected answer",
+	Full: "the store holds as many entries as it may: for hidden values, raise vault.max_total, " +
+		"of which callers with no verified token share a tenth",
+	Unexpected: "Redis gave an unexpected answer",
 }
 
 func (c Class) Error() string { return advice[c] }
