@@ -29,11 +29,13 @@ var mends = map[Cause]string{
 	UnknownIssuer: "the caller's token is from an issuer that the policy does not name: " +
 		"if its names mean the same people as those of console.issuer, add it to console.agent_issuers",
 	OtherServer: "another server issued the placeholder: give this tool a restore rule, " +
-		"and name that server in this one's restore_from",
+		"and name that server in this one's restore_from; if both have one name, they were reached by " +
+		"another host, port, path or route",
 	Expired:    "this user has no such placeholder: if it has expired, raise vault.ttl or vault.max_per_user",
 	EffectSend: "the tool's effect is send: give it a restore rule for the arguments that may carry hidden values out",
 	EffectUnknown: "neither the policy nor the server's annotations give the tool an effect, so it counts as send: " +
-		"give it effect: read, write or destroy, or a restore rule if it does reach others",
+		"give it effect: read, write or destroy, or a restore rule if it does reach others; " +
+		"annotations that Redis has lost come back when a client lists the tools",
 	NoRule: "no restore rule takes the placeholder there, and it may not go home: add a restore rule",
 	BreaksSyntax: "the value would change the syntax around it: the model is told to write the call " +
 		"another way; SQL that is not recognised as such needs a rule with within: sql",
