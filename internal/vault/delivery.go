@@ -3,6 +3,7 @@ package vault
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hushproc/hushproc/internal/cores"
@@ -11,15 +12,37 @@ import (
 
 // Up to oneTrip items are one write. More are written in parts, so that Redis, which does one thing at a
 // time, serves others in between, and takes one part while the next is sealed.
-const oneTrip, partSize = 512, 256
+const oneTrip, partSize = 1024, 512
 
 // errGone says that an item which was relied on is no longer there.
 var errGone = errors.New("an item has left the store")
+
+// writers lets one result of each owner be written in parts at a time. Otherwise each would
+// drop the other's parts to make room, and one user could hold all connections to the store.
+type writers struct {
+	// byOwner holds a channel that is closed when that owner's writer is done.
+	byOwner sync.Map
+}
+
+func (w *writers) await(owner string) (done func()) {
+	own := make(chan struct{})
+	for {
+		other, busy := w.byOwner.LoadOrStore(owner, own)
+		if !busy {
+			return func() {
+				w.byOwner.Delete(owner)
+				close(own)
+			}
+		}
+		<-other.(chan struct{})
+	}
+}
 
 // A delivery takes the items of one result to the store.
 type delivery struct {
 	store      store.Store
 	recent     *recentItems
+	writers    *writers
 	collection sealedCollection
 	limits     store.Limits
 	source     store.Source
@@ -52,6 +75,7 @@ func (d *delivery) weight(positions []int) (sum int) {
 // writeParts ends by asking whether all are still there. The store spares only the part in hand
 // when it makes room, and after vault.ttl has been lowered, the newest entries are the next to go.
 func (d *delivery) writeParts(ctx context.Context, positions []int, relied store.Stretch) error {
+	defer d.writers.await(d.collection.Owner)()
 	var written [cores.Most]store.Stretch
 	var failure atomic.Pointer[error]
 	cores.Share(len(positions), partSize, func(worker, from, to int) {

@@ -32,16 +32,17 @@ var (
 
 // A Vault seals what it stores with the holder's current ring. Goroutines may share it.
 type Vault struct {
-	store  store.Store
-	keys   *keyring.Holder
-	recent *recentItems
+	store   store.Store
+	keys    *keyring.Holder
+	recent  *recentItems
+	writers *writers
 	// unverified says that its owners are callers whom nobody verified.
 	unverified bool
 }
 
 // New returns a vault on a store.
 func New(s store.Store, keys *keyring.Holder) *Vault {
-	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}}
+	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}, writers: new(writers)}
 }
 
 // unverifiedPart is how much of a total the callers whom nobody verified share. One client can be any number of them.
@@ -52,7 +53,7 @@ func (v *Vault) For(caller *identity.Caller) *Vault {
 	if caller.IsVerified() {
 		return v
 	}
-	return &Vault{store: v.store, keys: v.keys, recent: v.recent, unverified: true}
+	return &Vault{store: v.store, keys: v.keys, recent: v.recent, writers: v.writers, unverified: true}
 }
 
 func (v *Vault) limits(ttl time.Duration, perOwner, total int) store.Limits {
