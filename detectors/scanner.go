@@ -64,16 +64,14 @@ func (s *Scanner) Scan(text []byte, place Place) []Span { return s.unpack(s.scan
 func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 	defer s.found.Detach()
 	s.layouts.Record.Place = place
+	if s.prose == nil || !s.prose.Wants(text, &s.layouts.Record) {
+		return s.scan(text, place).All
+	}
 	var tagged *prose.Tagged
-	wanted := s.prose != nil && s.prose.Wants(text, &s.layouts.Record)
 	cores.Both(func() {
 		s.runTriggers(text)
 		s.applyRules(text)
-	}, func() {
-		if wanted {
-			tagged = s.prose.Tag(text)
-		}
-	})
+	}, func() { tagged = s.prose.Tag(text) })
 	return s.conclude(text, tagged).All
 }
 
