@@ -53,7 +53,9 @@ func (v *Vault) For(caller *identity.Caller) *Vault {
 	if caller.IsVerified() {
 		return v
 	}
-	return &Vault{store: v.store, keys: v.keys, recent: v.recent, writers: v.writers, unverified: true}
+	shared := *v
+	shared.unverified = true
+	return &shared
 }
 
 func (v *Vault) limits(ttl time.Duration, perOwner, total int) store.Limits {
