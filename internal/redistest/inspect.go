@@ -31,6 +31,7 @@ func (r *Redis) Dump(ctx context.Context) (string, error) {
 		command, known := map[string][]string{
 			"string": {"MGET", key},
 			"hash":   {"HGETALL", key},
+			"list":   {"LRANGE", key, "0", "-1"},
 			"set":    {"SMEMBERS", key},
 			"zset":   {"ZRANGE", key, "0", "-1", "WITHSCORES"},
 		}[kind]

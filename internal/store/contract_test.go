@@ -28,6 +28,9 @@ var contract = map[string]func(t *testing.T, a, b store.Store, collection store.
 	"one of the racing adds wins, until its entry is taken":   testAddAndTake,
 	"the owner's cap drops that owner's oldest":               testOwnerCap,
 	"thousands of entries make room, and expire, at once":     testLargeWrites,
+	"large writes are whole, joined and spared at once":       testLargeWritesFromSources,
+	"a large write tells whether it drops earlier ones":       testLargeReceipts,
+	"a large write takes only the room of its new entries":    testLargeTotal,
 	"the owner's cap is exact under races":                    testOwnerCapRaces,
 	"the total refuses growth and nothing else":               testTotal,
 	"expiry makes room in the total":                          testTotalExpiry,
@@ -299,9 +302,6 @@ func testTotal(t *testing.T, a, b store.Store, collection store.Collection) {
 		t.Errorf("a Put past the total = %v, want Full", err)
 	}
 	wantIDs(t, a, late)
-	if !a.HasRoom(t.Context(), late, limits, 1) || a.HasRoom(t.Context(), late, limits, 2) {
-		t.Error("HasRoom does not see room for just one")
-	}
 	check(t, a.Put(t.Context(), late, limits, entries("1")))
 
 	check(t, a.Put(t.Context(), late, limits, entries("1")))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"strconv"
 	"time"
 )
 
@@ -23,6 +24,7 @@ func Exercise(ctx context.Context, s Store) (use string, _ Class) {
 		run func() error
 	}{
 		{"anything", func() error { return s.Ping(ctx) }},
+		{"placeholders", func() error { return exerciseBacklog(ctx, s, collection, limits) }},
 		{"placeholders", func() error {
 			_, err := s.PutFrom(ctx, collection, limits, Source{}, []Entry{entry}, Stretch{})
 			return err
@@ -59,6 +61,15 @@ func Exercise(ctx context.Context, s Store) (use string, _ Class) {
 		}
 	}
 	return "", ""
+}
+
+func exerciseBacklog(ctx context.Context, s Collections, collection Collection, limits Limits) error {
+	entries := make([]Entry, filedAtOnce+1)
+	for i := range entries {
+		entries[i] = Entry{ID: strconv.Itoa(i), Sealed: fillerValue}
+	}
+	limits.PerOwner = len(entries)
+	return s.Put(ctx, collection, limits, entries)
 }
 
 func exerciseLedger(ctx context.Context, s Ledgers, owner string) error {

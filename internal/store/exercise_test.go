@@ -12,7 +12,8 @@ func TestTheExerciseFindsWhatAPingDoesNot(t *testing.T) {
 	redis := redistest.Test(t, redistest.Options{ACL: true})
 	s := open(t, redis.URL(), store.Options{})
 	for command, want := range map[string]string{
-		"evalsha": "placeholders", "time": "placeholders", "object": "approvals and per_day", "sadd": "the tool lock",
+		"evalsha": "placeholders", "time": "placeholders", "lpop": "placeholders", "zcount": "placeholders",
+		"object": "approvals and per_day", "sadd": "the tool lock",
 	} {
 		admin(t, redis.Nodes[0], "ACL", "SETUSER", "hushproc", "-"+command)
 		check(t, s.Ping(t.Context()))

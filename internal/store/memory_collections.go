@@ -54,13 +54,6 @@ func (m *Memory) PutFrom(
 	return Receipt{Written: Stretch{first, m.serial}, Intact: intact}, err
 }
 
-// HasRoom implements [Collections].
-func (m *Memory) HasRoom(_ context.Context, collection Collection, limits Limits, entries int) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return entries <= limits.Total-m.totals[limits.total(collection)]
-}
-
 // Add implements [Collections].
 func (m *Memory) Add(_ context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error) {
 	m.mu.Lock()

@@ -29,17 +29,15 @@ local function combine(part, earlier)
 end
 `
 
+func (s Source) appendHeader(dst, sealed []byte) []byte {
+	return binary.BigEndian.AppendUint32(append(dst, s[:]...), uint32(len(sealed)))
+}
+
 // frame makes a part of each entry, and adds their fillers.
 func (s Source) frame(entries []Entry) []Entry {
-	size := 0
-	for _, entry := range entries {
-		size += partHeader + len(entry.Sealed)
-	}
-	framed, all := make([]Entry, len(entries)), make([]byte, 0, size)
+	framed := make([]Entry, len(entries))
 	for i, entry := range entries {
-		start := len(all)
-		all = append(binary.BigEndian.AppendUint32(append(all, s[:]...), uint32(len(entry.Sealed))), entry.Sealed...)
-		framed[i] = Entry{ID: entry.ID, Sealed: all[start:len(all):len(all)]}
+		framed[i] = Entry{ID: entry.ID, Sealed: append(s.appendHeader(nil, entry.Sealed), entry.Sealed...)}
 		framed = appendFillers(framed, entry.ID, s, entry.Sealed)
 	}
 	return framed

@@ -37,6 +37,7 @@ type Redis struct {
 
 	warnings map[Class]*rate.Sometimes
 	failing  atomic.Bool // the last log line was of a failure
+	writers  writers
 
 	mu     sync.Mutex
 	silent map[string]bool // nodes that timed out, and have not answered since

@@ -3,8 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"slices"
-	"strings"
+	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -15,7 +14,7 @@ func (r *Redis) Put(ctx context.Context, collection Collection, limits Limits, e
 	if len(entries) == 0 {
 		return nil
 	}
-	_, err := r.writeCollection(ctx, putScript, collection, limits, limits.weigh(entries), Stretch{})
+	_, err := r.writeCollection(ctx, putScript, collection, limits, pack(entries, limits.Weighed, nil), Stretch{})
 	return err
 }
 
@@ -23,21 +22,17 @@ func (r *Redis) Put(ctx context.Context, collection Collection, limits Limits, e
 func (r *Redis) PutFrom(
 	ctx context.Context, collection Collection, limits Limits, source Source, entries []Entry, relied Stretch,
 ) (Receipt, error) {
-	reply, err := r.writeCollection(ctx, putFromScript, collection, limits, source.frame(entries), relied)
+	reply, err := r.writeCollection(ctx, putScript, collection, limits, pack(entries, true, &source), relied)
 	if err != nil {
 		return Receipt{}, err
 	}
 	return Receipt{Written: Stretch{reply[1], reply[2]}, Intact: reply[0] == 1}, nil
 }
 
-// HasRoom implements [Collections].
-func (r *Redis) HasRoom(ctx context.Context, collection Collection, limits Limits, entries int) bool {
-	return int64(entries) <= r.room(ctx, limits.total(collection), limits.Total, entries)
-}
-
 // Add implements [Collections].
 func (r *Redis) Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error) {
-	reply, err := r.writeCollection(ctx, addScript, collection, limits, limits.weigh([]Entry{entry}), Stretch{})
+	packed := pack([]Entry{entry}, limits.Weighed, nil)
+	reply, err := r.writeCollection(ctx, addScript, collection, limits, packed, Stretch{})
 	return len(reply) == 1, err
 }
 
@@ -45,13 +40,12 @@ func (r *Redis) Add(ctx context.Context, collection Collection, limits Limits, e
 func (r *Redis) Admit(
 	ctx context.Context, collection Collection, id string, ttl time.Duration, limit int,
 ) (wait time.Duration, err error) {
-	keys := collectionKeys(collection)
-	err = r.do(ctx, "put", keys[0], func(ctx context.Context) error {
-		microseconds, err := admitScript.Run(ctx, r.client, keys, id, ttl.Microseconds(), limit).Int64()
-		wait = time.Duration(microseconds) * time.Microsecond
-		return err
-	})
-	return wait, err
+	reply, err := r.run(ctx, "put", admitScript, collectionKeys(collection), id, ttl.Microseconds(), limit)
+	if err != nil {
+		return 0, err
+	}
+	microseconds, err := reply.Int64()
+	return time.Duration(microseconds) * time.Microsecond, expect(err == nil, nil)
 }
 
 // Take implements [Collections].
@@ -66,32 +60,32 @@ func (r *Redis) Take(ctx context.Context, collection Collection, id string) ([]b
 }
 
 func (r *Redis) writeCollection(
-	ctx context.Context, script *redis.Script, collection Collection, limits Limits, entries []Entry, relied Stretch,
-) (reply []int64, err error) {
+	ctx context.Context, script *redis.Script, collection Collection, limits Limits, entries batches, relied Stretch,
+) ([]int64, error) {
 	const receiptSize = 3
 	keys, total := collectionKeys(collection), limits.total(collection)
-	if len(entries) > orderedEntries {
-		// Redis orders the rest by their ids, and does so faster if they come that way.
-		entries = slices.Clone(entries)
-		slices.SortFunc(entries[orderedEntries:], func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
+	if entries.count > filedAtOnce {
+		done, err := r.writers.await(ctx, collection)
+		if err != nil {
+			return nil, err
+		}
+		defer r.fileLater(keys, done)
 	}
-	err = r.do(ctx, "put", keys[0], func(ctx context.Context) (err error) {
-		room := r.room(ctx, total, limits.Total, len(entries))
-		args := append(make([]any, 0, 6+2*len(entries)),
-			limits.TTL.Microseconds(), periodWidth(limits.TTL), limits.PerOwner, room, relied.First, relied.Last)
-		for i := range entries {
-			args = append(args, &entries[i].ID, entries[i].Sealed)
-		}
-		reply, err = script.Run(ctx, r.client, keys, args...).Int64Slice()
-		if err == redis.Nil { //nolint:errorlint // The library returns it bare.
-			return Full
-		}
-		if len(reply) > receiptSize {
-			r.noteChanges(total, reply[receiptSize:])
-		}
-		return err
-	})
-	return reply, err
+	args := append(make([]any, 0, 9+len(entries.packed)),
+		limits.TTL.Microseconds(), periodWidth(limits.TTL), limits.PerOwner, r.room(ctx, total, limits.Total, entries.count),
+		relied.First, relied.Last, entries.joined, total, entries.count)
+	for _, batch := range entries.packed {
+		args = append(args, batch)
+	}
+	reply, err := r.run(ctx, "put", script, keys, args...)
+	if err != nil {
+		return nil, err
+	}
+	numbers, err := reply.Int64Slice()
+	if len(numbers) > receiptSize {
+		r.noteChanges(total, numbers[receiptSize:])
+	}
+	return numbers, expect(err == nil, nil)
 }
 
 // Get implements [Collections].
@@ -122,25 +116,30 @@ func (r *Redis) Renew(ctx context.Context, collection Collection, ids []string, 
 	for _, id := range ids {
 		args = append(args, id)
 	}
-	var (
-		keys    = collectionKeys(collection)
-		values  [][]byte
-		changes []int64
-	)
-	err := r.do(ctx, "get", keys[0], func(ctx context.Context) error {
-		reply, err := renewScript.Run(ctx, r.client, keys, args...).Slice()
-		values, changes = make([][]byte, len(ids)), nil
-		for i, element := range reply {
-			if value, _ := element.(string); value != "" {
-				values[i] = []byte(value)
-			} else if change, isChange := element.(int64); isChange {
-				changes = append(changes, change)
-			}
+	reply, err := r.run(ctx, "get", renewScript, collectionKeys(collection), args...)
+	if err != nil {
+		return nil, err
+	}
+	elements, _ := reply.Slice()
+	if len(elements) < len(ids) {
+		return nil, Unexpected
+	}
+	values := make([][]byte, len(ids))
+	for i := range values {
+		if value, _ := elements[i].(string); value != "" {
+			values[i] = []byte(value)
 		}
-		return err
-	})
-	r.noteChanges(limits.total(collection), changes)
-	return values, err
+	}
+	r.noteChanges(limits.total(collection), numbersOf(elements[len(ids):]))
+	return values, nil
+}
+
+func numbersOf(elements []any) []int64 {
+	numbers := make([]int64, len(elements))
+	for i, element := range elements {
+		numbers[i], _ = element.(int64)
+	}
+	return numbers
 }
 
 // List implements [Collections].
@@ -155,10 +154,65 @@ func (r *Redis) List(ctx context.Context, collection Collection) ([]Entry, error
 
 func (r *Redis) read(
 	ctx context.Context, operation string, script *redis.Script, keys []string, args ...any,
-) (reply []string, err error) {
-	err = r.do(ctx, operation, keys[0], func(ctx context.Context) (err error) {
-		reply, err = script.Run(ctx, r.client, keys, args...).StringSlice()
-		return err
+) ([]string, error) {
+	reply, err := r.run(ctx, operation, script, keys, args...)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := reply.StringSlice()
+	return texts, expect(err == nil, nil)
+}
+
+// run runs a script on a collection, and first files any backlog that is in its way.
+func (r *Redis) run(
+	ctx context.Context, operation string, script *redis.Script, keys []string, args ...any,
+) (reply *redis.Cmd, err error) {
+	for start := time.Now(); time.Since(start) < Deadline; {
+		err = r.do(ctx, operation, keys[0], func(ctx context.Context) error {
+			if reply = script.Run(ctx, r.client, keys, args...); errors.Is(reply.Err(), redis.Nil) {
+				return Full
+			}
+			return reply.Err()
+		})
+		if err != nil || reply.Val() != behind {
+			return reply, err
+		}
+		if err := r.file(ctx, keys); err != nil {
+			return nil, err
+		}
+	}
+	return nil, Timeout
+}
+
+// file files a backlog, one batch in each trip.
+func (r *Redis) file(ctx context.Context, keys []string) error {
+	for {
+		var reply []any
+		err := r.do(ctx, "file", keys[0], func(ctx context.Context) (err error) {
+			reply, err = fileScript.Run(ctx, r.client, keys).Slice()
+			return expect(len(reply) >= 2, err)
+		})
+		if err != nil {
+			return err
+		}
+		if total, _ := reply[1].(string); total != "" {
+			r.noteChanges(total, numbersOf(reply[2:]))
+		}
+		if reply[0] == int64(0) {
+			return nil
+		}
+	}
+}
+
+// fileLater files a backlog while its writer's caller goes on.
+func (r *Redis) fileLater(keys []string, done func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.life.Err() != nil {
+		done()
+	}
+	r.spawn(func() {
+		defer done()
+		_ = r.file(r.life, keys) // Whoever uses the collection next files the rest.
 	})
-	return reply, err
 }

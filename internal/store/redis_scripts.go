@@ -6,13 +6,21 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// A collection is a hash of sealed values, KEYS[1], and a sorted set of the same ids
-// by their expiry in microseconds, KEYS[2].
+// A collection is a hash of sealed values, KEYS[1], a sorted set of the same ids
+// by their expiry in microseconds, KEYS[2], and its backlog, KEYS[3].
 func collectionKeys(collection Collection) []string {
-	return []string{ownerKey(collection.Owner, collection.Kind), ownerKey(collection.Owner, collection.Kind+":expiry")}
+	key := ownerKey(collection.Owner, collection.Kind)
+	return []string{key, key + ":expiry", key + ":backlog"}
 }
 
-// Every script on a collection begins by deleting what has expired.
+// behind is the reply of a script that has done nothing, since a backlog has to be filed first.
+const behind = "behind"
+
+// openCollection begins every script but the one that files the backlog.
+const openCollection = `
+if redis.call('EXISTS', KEYS[3]) == 1 then return '` + behind + `' end
+` + sweepCollection
+
 const sweepCollection = `
 local clock = redis.call('TIME')
 local now = clock[1] * 1000000 + clock[2]
@@ -27,10 +35,11 @@ until #expired < 4000
 // orderedEntries is how many entries of one write get an expiry of their own.
 const orderedEntries = 64
 
-// Scripts that move expiries count the change of each period of the total, which is ARGV[2] wide.
+// changeCollection is for scripts that move expiries. They set expiry, after which those
+// lie, and width, that of the total's periods. The change of each period is counted.
 // Commands take many entries at once, which is several times faster, but Lua's stack is small.
-var changeCollection = sweepCollection + `
-local expiry, width, changes = now + tonumber(ARGV[1]), tonumber(ARGV[2]), {}
+var changeCollection = `
+local changes, ordered = {}, ` + strconv.Itoa(orderedEntries) + `
 local function count(at, change)
   local period = math.ceil(at / width) * width
   changes[period] = (changes[period] or 0) + change
@@ -49,18 +58,18 @@ local function callWith(command, key, list, first, last)
   return replies or {}
 end
 -- renew takes pairs of anything and an id, and puts scores in place of the former.
-local function renew(scored, first, last)
+local function renew(scored, last)
   local score
-  for i = first, last, 2 do
+  for i = 1, last, 2 do
     -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list only the first do.
-    if i - first < ` + strconv.Itoa(2*orderedEntries) + ` then
+    if i < 2 * ordered then
       expiry = expiry + 1
       score = string.format('%d', expiry)
     end
     scored[i] = score
   end
-  count(expiry, (last - first + 1) / 2)
-  callWith('ZADD', KEYS[2], scored, first, last)
+  count(expiry, last / 2)
+  callWith('ZADD', KEYS[2], scored, 1, last)
 end
 local function uncount(id)
   local before = redis.call('ZSCORE', KEYS[2], id)
@@ -81,71 +90,112 @@ local function finish()
 end
 `
 
-// putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on,
-// and then ids and values. It returns nil when there is no room. Otherwise it returns whether
-// that stretch is intact, the stretch written, and pairs of a period and its change in count.
-const putEntries = `
+// fileEntries stores a batch, and makes room past the cap. It spares the scores from first to last.
+const fileEntries = joinParts + `
 local function edge(at) return tonumber(redis.call('ZRANGE', KEYS[2], at, at, 'WITHSCORES')[2]) or 0 end
-local since, first = tonumber(ARGV[5]), expiry + 1
-local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
-local function receipt(reply)
-  table.insert(reply, 1, expiry)
-  table.insert(reply, 1, first)
-  table.insert(reply, 1, (since == 0 or complete and edge(0) <= since) and 1 or 0)
-  return reply
-end
-if #ARGV == 6 then return receipt({}) end
-
-local cap, room, ids, fields, size = tonumber(ARGV[3]), tonumber(ARGV[4]), {}, ARGV, (#ARGV - 6) / 2
-for i = 1, size do ids[i] = fields[5 + 2 * i] end
-local present, held, fresh, own = callWith('HMGET', KEYS[1], ids), redis.call('ZCARD', KEYS[2]), size, {}
-for i = 1, size do
-  if present[i] then
-    fields[6 + 2 * i], own[ids[i]], fresh = combine(fields[6 + 2 * i], present[i]), true, fresh - 1
+local function upTo(score) return redis.call('ZCOUNT', KEYS[2], '-inf', string.format('%d', score)) end
+local function evict(from, to)
+  if from >= to then return end
+  local at = from
+  while at < to do
+    local score = edge(at)
+    local after = math.min(math.max(upTo(math.ceil(score / width) * width), at + 1), to)
+    count(score, at - after)
+    at = after
   end
+  callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], from, to - 1))
+  redis.call('ZREMRANGEBYRANK', KEYS[2], from, to - 1)
 end
-if math.min(fresh, cap - held) > room then return false end
-
--- Redis checks its memory only until a script's first write, so that must be one that grows.
-callWith('HSET', KEYS[1], fields, 7)
-local excess = held + fresh - cap
-if excess > 0 and fresh == #ids and held > 0 and math.ceil(edge(0) / width) == math.ceil(edge(excess - 1) / width) then
-  count(edge(0), -excess)
-  callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], 0, excess - 1))
-  redis.call('ZREMRANGEBYRANK', KEYS[2], 0, excess - 1)
-elseif excess > 0 then
-  local oldest, dropped = redis.call('ZRANGE', KEYS[2], 0, excess + #ids - fresh - 1, 'WITHSCORES'), {}
-  for i = 1, #oldest, 2 do
-    if #dropped < excess and not own[oldest[i]] then
-      dropped[#dropped + 1] = oldest[i]
-      count(oldest[i + 1], -1)
+local function read(batch)
+  local fields, ids = cmsgpack.unpack(batch), {}
+  for i = 1, #fields / 2 do ids[i] = fields[2 * i - 1] end
+  return fields, callWith('HMGET', KEYS[1], ids)
+end
+local function file(batch, joins, cap, first, last)
+  local fields, present = read(batch)
+  for i = 1, #present do
+    if present[i] then
+      uncount(fields[2 * i - 1])
+      if joins == '1' then fields[2 * i] = combine(fields[2 * i], present[i]) end
     end
   end
-  callWith('HDEL', KEYS[1], dropped)
-  callWith('ZREM', KEYS[2], dropped)
+  -- Redis checks its memory only until a script's first write, so that must be one that grows.
+  callWith('HSET', KEYS[1], fields)
+  table.insert(fields, 1, 0)
+  renew(fields, #fields - 1)
+  local held = redis.call('ZCARD', KEYS[2])
+  if held > cap then
+    local before, after = upTo(first - 1), upTo(last)
+    evict(after, math.min(after + held - cap - before, held))
+    evict(0, math.min(held - cap, before))
+  end
 end
-for id in pairs(own) do uncount(id) end
-renew(fields, 6, #fields - 1)
-return receipt(finish())
 `
 
-const replaceValue = `
-local function combine(value) return value end
+// beginChange takes the entries' life and the width.
+var beginChange = openCollection + `
+local expiry, width = now + tonumber(ARGV[1]), tonumber(ARGV[2])
+` + changeCollection
+
+// putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on, whether
+// parts are joined, the total's name, the count of entries, and their batches. It returns nil when there is no
+// room. Otherwise it returns whether that stretch is intact, the stretch written, and pairs of a period and
+// its change in count.
+var putEntries = fileEntries + `
+local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
+local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
+local function isIntact(front) return since == 0 or complete and edge(front) <= since end
+if size == 0 then return {isIntact(0) and 1 or 0, first, expiry} end
+
+local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
+if math.min(size, cap - held) > room then
+  local fresh = size
+  for i = 10, #ARGV do
+    local _, present = read(ARGV[i])
+    for j = 1, #present do fresh = fresh - (present[j] and 1 or 0) end
+  end
+  if fresh > room then return false end
+end
+if size <= ` + strconv.Itoa(filedAtOnce) + ` then
+  file(ARGV[10], ARGV[7], cap, first, expiry + math.min(size, ordered))
+  return {isIntact(0) and 1 or 0, first, expiry, unpack(finish())}
+end
+
+-- Which entries are new is not yet known, so all are taken to need room.
+local excess, last = math.max(held + size - cap, 0), expiry + ordered * (#ARGV - 9)
+if since ~= 0 and (excess >= held or not isIntact(excess)) then return {0, 0, 0} end
+callWith('RPUSH', KEYS[3], ARGV, 10)
+redis.call('RPUSH', KEYS[3], string.format('%d %d %d %d %s %s', first, last, width, cap, ARGV[7], ARGV[8]))
+redis.call('PEXPIREAT', KEYS[3], math.ceil(last / 1000))
+return {1, first, last - ordered + 1}
 `
 
-var (
-	putScript     = redis.NewScript(changeCollection + replaceValue + putEntries)
-	putFromScript = redis.NewScript(changeCollection + joinParts + putEntries)
-)
+var putScript = redis.NewScript(beginChange + putEntries)
 
 // addScript returns a list of one when the id is taken. The same value is its own retry.
-var addScript = redis.NewScript(changeCollection + `
-local earlier = redis.call('HGET', KEYS[1], ARGV[7])
-if earlier and earlier ~= ARGV[8] then return {0} end
-` + replaceValue + putEntries)
+var addScript = redis.NewScript(beginChange + `
+local entry = cmsgpack.unpack(ARGV[10])
+local earlier = redis.call('HGET', KEYS[1], entry[1])
+if earlier and earlier ~= entry[2] then return {0} end
+` + putEntries)
+
+// fileScript files a backlog's first batch. It returns how many are left, the total's name, and the changes.
+// Its first write frees memory, so it also works in a Redis that has none left.
+var fileScript = redis.NewScript(sweepCollection + `
+local terms = redis.call('LINDEX', KEYS[3], -1)
+if not terms then return {0, ''} end
+local first, last, width, cap, joins, total = string.match(terms, '^(%d+) (%d+) (%d+) (%d+) (%d) (.*)$')
+local expiry
+` + changeCollection + fileEntries + `
+local batch, left = redis.call('LPOP', KEYS[3]), redis.call('LLEN', KEYS[3]) - 1
+if left == 0 then redis.call('DEL', KEYS[3]) end
+expiry, width = last - ordered * (left + 1), tonumber(width)
+file(batch, joins, tonumber(cap), tonumber(first), tonumber(last))
+return {left, total, unpack(finish())}
+`)
 
 // renewScript goes on with ids, and returns their values and then the changes.
-var renewScript = redis.NewScript(changeCollection + fillersOfParts + `
+var renewScript = redis.NewScript(beginChange + fillersOfParts + `
 local ids, found, values = {}, {}, {}
 for i = 3, #ARGV do ids[i - 2] = ARGV[i] end
 for i, value in ipairs(callWith('HMGET', KEYS[1], ids)) do
@@ -161,27 +211,27 @@ for i, id in ipairs(found) do
   uncount(id)
   scored[2 * i - 1], scored[2 * i] = 0, id
 end
-if not pcall(renew, scored, 1, #scored) then changes = {} end
+if not pcall(renew, scored, #scored) then changes = {} end
 for _, number in ipairs(finish()) do values[#values + 1] = number end
 return values
 `)
 
-// takeScript moves an entry to a receipt, KEYS[3], which lives ARGV[2] milliseconds. A retry
+// takeScript moves an entry to a receipt, KEYS[4], which lives ARGV[2] milliseconds. A retry
 // finds the receipt, and so neither loses the value nor takes a newer one under the same id.
 // The entry stays in the total, which is approximate, until it would have expired.
-var takeScript = redis.NewScript(sweepCollection + `
-local value = redis.call('GET', KEYS[3])
+var takeScript = redis.NewScript(openCollection + `
+local value = redis.call('GET', KEYS[4])
 if value then return {value} end
 value = redis.call('HGET', KEYS[1], ARGV[1])
 if not value then return {} end
 redis.call('HDEL', KEYS[1], ARGV[1])
 redis.call('ZREM', KEYS[2], ARGV[1])
-redis.call('SET', KEYS[3], value, 'PX', ARGV[2])
+redis.call('SET', KEYS[4], value, 'PX', ARGV[2])
 return {value}
 `)
 
 // admitScript takes an id, its life and the limit, and returns the wait. Times are in microseconds.
-var admitScript = redis.NewScript(sweepCollection + `
+var admitScript = redis.NewScript(openCollection + `
 if redis.call('ZSCORE', KEYS[2], ARGV[1]) then return 0 end
 local excess = redis.call('ZCARD', KEYS[2]) - ARGV[3]
 if excess >= 0 then return redis.call('ZRANGE', KEYS[2], excess, excess, 'WITHSCORES')[2] - now end
@@ -193,13 +243,13 @@ redis.call('PEXPIREAT', KEYS[2], math.ceil(expiry / 1000))
 return 0
 `)
 
-var getScript = redis.NewScript(sweepCollection + `
+var getScript = redis.NewScript(openCollection + `
 local reply = {}
 for i, id in ipairs(ARGV) do reply[i] = redis.call('HGET', KEYS[1], id) or '' end
 return reply
 `)
 
-var listScript = redis.NewScript(sweepCollection + `
+var listScript = redis.NewScript(openCollection + `
 local reply = {}
 for _, id in ipairs(redis.call('ZRANGE', KEYS[2], 0, -1)) do
   reply[#reply + 1] = id

@@ -39,11 +39,10 @@ type Collections interface {
 	// PutFrom is Put for what one of several sources says, and always weighs it. An entry
 	// keeps what the others have put under its id, and [Parts] tells those apart.
 	// It also checks that nothing has been lost of the writes within relied, and needs no entries for that.
+	// Unless the receipt says so, the entries may not have been written.
 	PutFrom(
 		ctx context.Context, collection Collection, limits Limits, source Source, entries []Entry, relied Stretch,
 	) (Receipt, error)
-	// HasRoom reports whether the total can take so many more entries.
-	HasRoom(ctx context.Context, collection Collection, limits Limits, entries int) bool
 	// Add is Put for one entry, unless its id already holds another value.
 	Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error)
 	// Admit adds an id that lives ttl, unless the collection holds limit others. It then returns

@@ -101,7 +101,7 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 	}
 	collection := v.collection(owner, itemsKind)
 	d := delivery{
-		store: v.store, recent: v.recent, writers: v.writers, collection: collection, items: items,
+		store: v.store, recent: v.recent, collection: collection, items: items,
 		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
 		source: store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home))),
 		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
@@ -120,8 +120,9 @@ func (v *Vault) Fetch(
 	}
 	collection, each := v.collection(owner, itemsKind), 1+len(servers)
 	ids := make([]string, 0, len(placeholders)*each)
+	namer := collection.itemNamer()
 	for _, placeholder := range placeholders {
-		ids = append(ids, collection.id(placeholder))
+		ids = append(ids, string(namer.appendID(nil, placeholder)))
 		for _, server := range servers {
 			ids = append(ids, collection.id(server, placeholder))
 		}

@@ -6,6 +6,7 @@
 package vault
 
 import (
+	"crypto/sha512"
 	"encoding/hex"
 	"errors"
 	"time"
@@ -32,17 +33,16 @@ var (
 
 // A Vault seals what it stores with the holder's current ring. Goroutines may share it.
 type Vault struct {
-	store   store.Store
-	keys    *keyring.Holder
-	recent  *recentItems
-	writers *writers
+	store  store.Store
+	keys   *keyring.Holder
+	recent *recentItems
 	// unverified says that its owners are callers whom nobody verified.
 	unverified bool
 }
 
 // New returns a vault on a store.
 func New(s store.Store, keys *keyring.Holder) *Vault {
-	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}, writers: new(writers)}
+	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}}
 }
 
 // unverifiedPart is how much of a total the callers whom nobody verified share. One client can be any number of them.
@@ -83,13 +83,20 @@ func (s sealedCollection) id(names ...string) string {
 	for _, name := range names {
 		parts = append(parts, []byte(name))
 	}
-	return string(s.appendID(make([]byte, 0, 2*idBytes), parts...))
+	return hex.EncodeToString(s.ring.Digest(keyring.Purpose(s.Kind), parts...)[:idBytes])
 }
 
-// appendID takes the owner as its first part.
-func (s sealedCollection) appendID(dst []byte, parts ...[]byte) []byte {
-	var digest [32]byte
-	return hex.AppendEncode(dst, s.ring.AppendDigest(digest[:0], keyring.Purpose(s.Kind), parts...)[:idBytes])
+// An itemNamer is the secret from which one owner's items get their ids. A result can have thousands, and
+// SHA-512/256 of a secret and a name is a sound MAC that takes one round of the hash, where HMAC takes three.
+type itemNamer [32]byte
+
+func (s sealedCollection) itemNamer() itemNamer {
+	return itemNamer(s.ring.Digest("item ids", []byte(s.Owner)))
+}
+
+func (n *itemNamer) appendID(dst []byte, placeholder string) []byte {
+	digest := sha512.Sum512_256(append(append(make([]byte, 0, sha512.BlockSize), n[:]...), placeholder...))
+	return hex.AppendEncode(dst, digest[:idBytes])
 }
 
 func (s sealedCollection) seal(id string, plaintext []byte) store.Entry {

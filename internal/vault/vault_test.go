@@ -1,15 +1,12 @@
 package vault_test
 
 import (
-	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -195,43 +192,5 @@ func TestWordsAreRecentBoundedAndOwned(t *testing.T) {
 	}
 	if err := v.AddWords(t.Context(), "", "x", time.Hour); !errors.Is(err, vault.ErrNoOwner) {
 		t.Errorf("words of nobody: %v", err)
-	}
-}
-
-// A slowStore counts the entries that it is given, and lets other writers in meanwhile.
-type slowStore struct {
-	store.Store
-	written atomic.Int64
-}
-
-func (s *slowStore) PutFrom(
-	ctx context.Context, c store.Collection, limits store.Limits, from store.Source, entries []store.Entry,
-	relied store.Stretch,
-) (store.Receipt, error) {
-	s.written.Add(int64(len(entries)))
-	time.Sleep(time.Millisecond)
-	return s.Store.PutFrom(ctx, c, limits, from, entries, relied)
-}
-
-func TestOneUsersLargeResultsAtOnceAreEachWrittenOnce(t *testing.T) {
-	const results, each = 8, 2 * 1024
-	_, memory, keys := newVault(t)
-	slow := &slowStore{Store: memory}
-	v := vault.New(slow, keys)
-	var writers sync.WaitGroup
-	for result := range results {
-		items := make([]vault.Item, each)
-		for i := range items {
-			items[i] = vault.Item{Type: "email", Value: []byte("a"), Placeholder: fmt.Sprint(result, ".", i)}
-		}
-		writers.Go(func() {
-			if err := v.Keep(t.Context(), "u_1", vault.Limits{TTL: time.Hour, MaxPerUser: each, MaxTotal: 1e6},
-				items); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	if writers.Wait(); slow.written.Load() != results*each {
-		t.Errorf("%d entries were written, want %d", slow.written.Load(), results*each)
 	}
 }

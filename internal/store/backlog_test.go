@@ -1,0 +1,135 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hushproc/hushproc/internal/redistest"
+	"github.com/hushproc/hushproc/internal/store"
+)
+
+// many is several batches and a short one.
+const many = 1030
+
+func numbered(prefix string, count int) []string {
+	ids := make([]string, count)
+	for i := range ids {
+		ids[i] = fmt.Sprint(prefix, i)
+	}
+	return ids
+}
+
+// wantParts checks that each id has so many parts.
+func wantParts(t *testing.T, s store.Store, collection store.Collection, ids []string, parts int) {
+	t.Helper()
+	values, err := s.Get(t.Context(), collection, ids)
+	check(t, err)
+	for i, value := range values {
+		if got := slices.Collect(store.Parts(value)); len(got) != parts {
+			t.Fatalf("%s has the parts %q, want %d", ids[i], got, parts)
+		}
+	}
+}
+
+func testLargeWritesFromSources(t *testing.T, a, b store.Store, collection store.Collection) {
+	put := func(s store.Store, ttl time.Duration, source byte, ids []string) {
+		limits := store.Limits{TTL: ttl, PerOwner: 2 * many, Total: roomy.Total}
+		_, err := s.PutFrom(t.Context(), collection, limits, store.Source{source}, entries(ids...), store.Stretch{})
+		check(t, err)
+	}
+	old, shared, brief := numbered("old", many), numbered("shared", many), numbered("brief", many)
+	put(a, time.Hour, 1, old)
+	put(a, time.Hour, 1, shared)
+	put(b, time.Hour, 2, shared)
+	wantParts(t, a, collection, shared, 2)
+	wantParts(t, a, collection, old, 1)
+
+	// After a reload has cut the TTL, the new entries are the next to expire. They must not be the ones to go.
+	put(a, time.Minute, 1, brief)
+	wantParts(t, b, collection, brief, 1)
+	wantParts(t, b, collection, old, 0)
+	wantParts(t, b, collection, shared, 2)
+}
+
+func testLargeReceipts(t *testing.T, a, b store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: roomy.Total}
+	put := func(s store.Store, relied store.Stretch, ids []string) store.Receipt {
+		receipt, err := s.PutFrom(t.Context(), collection, limits, store.Source{}, entries(ids...), relied)
+		check(t, err)
+		return receipt
+	}
+	first := put(a, store.Stretch{}, numbered("a", many)).Written
+	second := put(b, first, numbered("b", many))
+	third := put(a, first.With(second.Written), numbered("c", many))
+	if !second.Intact || !third.Intact || !put(b, first.With(third.Written), nil).Intact {
+		t.Error("entries that are there count as lost")
+	}
+	if !put(b, second.Written, numbered("d", many)).Intact || put(a, first, nil).Intact {
+		t.Error("the cap has dropped the first write, and only that")
+	}
+	if put(a, second.Written, numbered("e", 200)).Intact {
+		t.Error("a write that needs the room of what it relies on counts that as there")
+	}
+}
+
+func testLargeTotal(t *testing.T, a, _ store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: many + 1}
+	for _, count := range []int{many, many + 1} {
+		check(t, a.Put(t.Context(), collection, limits, entries(numbered("", count)...)))
+	}
+	if err := a.Put(t.Context(), collection, limits, entries(numbered("", many+2)...)); !errors.Is(err, store.Full) {
+		t.Errorf("a write past the total = %v, want Full", err)
+	}
+	if held := ids(t, a, collection); len(held) != limits.Total {
+		t.Errorf("%d entries are held, want %d", len(held), limits.Total)
+	}
+}
+
+func TestABacklogOutlivesItsWriterAndIsFiledWithNoMemoryLeft(t *testing.T) {
+	t.Parallel()
+	redis, collection, all := redistest.Test(t, redistest.Options{}), newCollection(), numbered("", many)
+	node, limits := redis.Nodes[0], store.Limits{TTL: time.Hour, PerOwner: many, Total: roomy.Total}
+	admin(t, node, "ACL", "SETUSER", "writer", "on", ">p", "~*", "+@all", "-lindex")
+	writer := open(t, "redis://writer:p@"+node.Address(), store.Options{})
+	_, err := writer.PutFrom(t.Context(), collection, limits, store.Source{}, entries(all...), store.Stretch{})
+	check(t, err)
+	keys, err := redis.Keys(t.Context())
+	if check(t, err); len(keys) != 1 || admin(t, node, "TTL", keys[0]) == "-1" {
+		t.Fatalf("the keys are %q, want a backlog that expires", keys)
+	}
+
+	admin(t, node, "CONFIG", "SET", "maxmemory", "1")
+	reader := open(t, redis.URL(), store.Options{})
+	wantParts(t, reader, collection, all, 1)
+	if err := reader.Put(t.Context(), collection, limits, entries(all...)); !errors.Is(err, store.OutOfMemory) {
+		t.Errorf("another large write = %v, want OutOfMemory", err)
+	}
+}
+
+func TestOneUsersLargeWritesAtOnceAreEachSentOnce(t *testing.T) {
+	t.Parallel()
+	const writes = 8
+	redis, collection := redistest.Test(t, redistest.Options{}), newCollection()
+	sent := make(chan string, 100*writes)
+	s := open(t, redis.URL(), store.Options{Observe: func(operation string, _ time.Duration, _ store.Class) {
+		if operation == "put" {
+			sent <- operation
+		}
+	}})
+	var writers sync.WaitGroup
+	for write := range writes {
+		writers.Go(func() {
+			limits := store.Limits{TTL: time.Hour, PerOwner: many, Total: roomy.Total}
+			if err := s.Put(t.Context(), collection, limits, entries(numbered(fmt.Sprint(write, "."), many)...)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if writers.Wait(); len(sent) != writes || len(ids(t, s, collection)) != many {
+		t.Errorf("%d writes were sent, want %d, of which the last is whole", len(sent), writes)
+	}
+}
