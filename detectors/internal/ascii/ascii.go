@@ -1,10 +1,7 @@
 // Package ascii reads text as bytes: their classes, runs of them, and where a word or a value ends.
 package ascii
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // A Class is a set of bytes. Bytes outside ASCII are never part of a word, so
 // that Hangul may touch a value.
@@ -73,7 +70,14 @@ func ByteAt(text []byte, i int) byte {
 func IsAt(text []byte, i int, c Class) bool { return Is(ByteAt(text, i), c) }
 
 // OneOf reports whether the byte is among the members.
-func OneOf(b byte, members string) bool { return strings.IndexByte(members, b) >= 0 }
+func OneOf(b byte, members string) bool {
+	for i := range len(members) { // They are so few that a call would cost more.
+		if members[i] == b {
+			return true
+		}
+	}
+	return false
+}
 
 // Skip returns the end of the run of class c that starts at i.
 func Skip(text []byte, i int, c Class) int {

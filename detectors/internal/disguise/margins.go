@@ -134,11 +134,13 @@ func sharedMargin(a, b []byte) (inA, inB int) {
 			i, j = i+1, j+1
 			continue
 		}
-		if endA, endB := numberEnd(a, i), numberEnd(b, j); endA > i && endB > j {
-			i, j, isMarked = endA, endB, true
-			continue
-		}
 		c := a[i]
+		if ascii.Is(c, ascii.Digit|ascii.Blank) {
+			if endA, endB := numberEnd(a, i), numberEnd(b, j); endA > i && endB > j {
+				i, j, isMarked = endA, endB, true
+				continue
+			}
+		}
 		isContext := c != b[j] && ascii.OneOf(c, ":-") && ascii.OneOf(b[j], ":-") && i > 0 // as grep shows it
 		if c != b[j] && !isContext || ascii.Is(c, ascii.Quote) || ascii.OneOf(c, ",={<") || ascii.HasAt(a, i, "||") {
 			break

@@ -48,16 +48,20 @@ type nameNode struct {
 // meanings are those of one name, by how much may stand before it.
 type meanings struct{ alone, asWord, inWord Meaning }
 
+func (t *Tree) letterChild(n *nameNode, letter byte) *nameNode {
+	bit := uint32(1) << ((letter - 1) & 31)
+	if n.letters&bit == 0 {
+		return nil
+	}
+	return &t.nodes[int(n.firstChild)+bits.OnesCount32(n.letters&(bit-1))]
+}
+
 func (t *Tree) child(n *nameNode, b byte) *nameNode {
 	if ascii.Is(b, ascii.Letter) {
-		bit := uint32(1) << (b&31 - 1)
-		if n.letters&bit == 0 {
-			return nil
-		}
-		return &t.nodes[int(n.firstChild)+bits.OnesCount32(n.letters&(bit-1))]
+		return t.letterChild(n, b)
 	}
 	others := t.nodes[int(n.firstChild)+bits.OnesCount32(n.letters):][:n.others]
-	for i := range others {
+	for i := 0; i < len(others) && others[i].edge <= b; i++ {
 		if others[i].edge == b {
 			return &others[i]
 		}
@@ -109,7 +113,7 @@ func (t *Tree) grow(node, depth int, names []string) {
 	}
 	first := len(t.nodes)
 	t.nodes[node].firstChild = int32(first)
-	edges := slices.SortedFunc(maps.Keys(below), func(a, b byte) int { return cmp.Compare(a-'a', b-'a') })
+	edges := slices.SortedFunc(maps.Keys(below), func(a, b byte) int { return cmp.Compare(orderOf(a), orderOf(b)) })
 	for _, edge := range edges {
 		if t.nodes = append(t.nodes, nameNode{edge: edge}); ascii.Is(edge, ascii.Lower) {
 			t.nodes[node].letters |= 1 << (edge - 'a')
@@ -120,6 +124,14 @@ func (t *Tree) grow(node, depth int, names []string) {
 	for i, edge := range edges {
 		t.grow(first+i, depth+1, below[edge])
 	}
+}
+
+// orderOf puts the letters first, and then the other bytes by their value.
+func orderOf(edge byte) int {
+	if ascii.Is(edge, ascii.Lower) {
+		return int(edge) - 256
+	}
+	return int(edge)
 }
 
 // wideChild follows the folded character that ends the name, and returns where that character starts.
@@ -141,17 +153,15 @@ func joinsName(b byte) bool { return ascii.Is(b, ascii.NameSeparator) || b == ' 
 func (t *Tree) suffix(name []byte) (f Meaning, start int) {
 	start = len(name)
 	for i, n := len(name)-1, &t.nodes[0]; i >= 0; i-- {
-		b := name[i]
-		if joinsName(b) && i < len(name)-1 && i > 0 && !joinsName(name[i-1]) {
+		switch b := name[i]; {
+		case ascii.Is(b, ascii.Letter):
+			n = t.letterChild(n, b)
+		case joinsName(b) && i < len(name)-1 && i > 0 && !joinsName(name[i-1]),
+			b == ' ' && hangul.At(name, ascii.SkipUpTo(name, i, ascii.Blank, ascii.MaxPadding)): // forms pad a label: 성    명
 			continue
-		}
-		if b == ' ' && hangul.At(name, ascii.SkipUpTo(name, i, ascii.Blank,
-			ascii.MaxPadding)) { // forms pad a label: 성    명
-			continue
-		}
-		if b < utf8.RuneSelf {
+		case b < utf8.RuneSelf:
 			n = t.child(n, b)
-		} else {
+		default:
 			n, i = t.wideChild(n, name[:i+1])
 		}
 		if n == nil {

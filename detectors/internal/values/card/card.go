@@ -68,7 +68,8 @@ func standingOf(number []byte) standing {
 
 // readLuhn tries each way to end a number that passes Luhn, as a security code may follow it.
 func readLuhn(text []byte, at int) (best int) {
-	if ascii.SkipUpTo(text, at, ascii.Digit, 4) != at+4 {
+	const group, shortest = 4, 12
+	if run := ascii.SkipUpTo(text, at, ascii.Digit, shortest) - at; run != group && run != shortest {
 		return 0
 	}
 	for _, q := range cardShape {

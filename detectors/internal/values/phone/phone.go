@@ -186,7 +186,7 @@ func isSignedCount(number []byte) bool {
 }
 
 func isDateInDiff(number []byte) bool {
-	return date.Read(number, 0) > 0 && !ascii.Only(number, ascii.Digit)
+	return !ascii.Only(number, ascii.Digit) && date.Read(number, 0) > 0
 }
 
 // National finds numbers written in one of the given national styles.

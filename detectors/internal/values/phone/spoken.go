@@ -20,6 +20,8 @@ var (
 	nouns        = sentence.NewVocabulary("phone_nouns")
 	sureWords    = sentence.NewVocabulary("phone_nouns", "phone_verbs")
 	vagueWords   = sentence.NewVocabulary("phone_vague_words")
+	tellingWords = sentence.NewVocabulary("phone_nouns", "phone_verbs", "phone_vague_words", "phone_owners",
+		"other_numbers")
 	places       = language.Words("phone_places")
 	prepositions = language.Words("phone_prepositions")
 	owners       = language.Words("phone_owners")
@@ -51,8 +53,9 @@ func readSpoken(text []byte, at int) int {
 	if end == 0 || !isDialable(text, at, end) {
 		return 0
 	}
-	said := readWordsBefore(text, at, end)
-	if said.announces(text[at:end]) || !said.namesOther && (hasAreaCode(text[at:end]) || isNamedAfter(text, at, end)) {
+	needsNoWords := hasAreaCode(text[at:end]) || isNamedAfter(text, at, end)
+	if said := readWordsBefore(text, at, end, needsNoWords); said.announces(text[at:end]) ||
+		needsNoWords && !said.namesOther {
 		return end
 	}
 	return 0
@@ -64,10 +67,13 @@ func continuesSomething(text []byte, at int) bool {
 	isLaterGroup := ascii.OneOf(before, " :,") && ascii.Is(earlier, ascii.Digit)
 	followsAreaCode := before == ')' || before == ' ' && earlier == ')' && ascii.IsAt(text, at-3, ascii.Digit)
 	isInPath := before == '/' && earlier != ' '
-	sign, _ := utf8.DecodeLastRune(bytes.TrimSuffix(text[:at], []byte(" ")))
-	isMoney := unicode.Is(unicode.Sc, sign)
-	return isLaterGroup || followsAreaCode || isInPath || isMoney || ascii.OneOf(before, "#+") ||
-		opensBracketedGroup(text, at-1)
+	return isLaterGroup || followsAreaCode || isInPath || ascii.OneOf(before, "#+") ||
+		opensBracketedGroup(text, at-1) || followsCurrency(text, at)
+}
+
+func followsCurrency(text []byte, at int) bool {
+	sign, size := utf8.DecodeLastRune(bytes.TrimSuffix(text[:at], []byte(" ")))
+	return sign == '$' || size > 1 && unicode.Is(unicode.Sc, sign)
 }
 
 var (
@@ -130,7 +136,8 @@ type wordsBefore struct {
 	namesOther bool
 }
 
-func readWordsBefore(text []byte, at, end int) (said wordsBefore) {
+// readWordsBefore stops once no word could announce the number, unless all that it says is wanted.
+func readWordsBefore(text []byte, at, end int, wantsAll bool) (said wordsBefore) {
 	isGrouped := !isBareRun(text[at:end])
 	// In "call about your order at 0491 570 156", the number is not the order's.
 	isReachedAt := isGrouped && followsAtOrOn(text, at)
@@ -139,6 +146,9 @@ func readWordsBefore(text []byte, at, end int) (said wordsBefore) {
 	for word := words.Next(); word != nil; word = words.Next() {
 		count++
 		switch {
+		case !wantsAll && !isGrouped && count > ownerWords+1 && !said.introduces:
+			return said
+		case count > ownerWords+1 && !tellingWords.Has(word):
 		case sureWords.Has(word), followsNumber && owners.Has(word), count == 1 && isGrouped &&
 			isPlaceLabel(text, word, at):
 			said.sure = count
@@ -203,14 +213,14 @@ func isNamedAfter(text []byte, start, end int) bool {
 		return true
 	}
 	const inClause = 6 // words
-	count, isStated, isOwned := 0, false, false
+	count, isStated, isOwned, standsOut := 0, false, false, isDistinctive(text[start:end])
 	words := sentence.After(text, end)
 	for word := words.Next(); word != nil; word = words.Next() {
-		if count++; count > inClause || sentence.NamesOtherNumber(word) {
+		if count++; count > inClause || count > 1 && !isStated && !standsOut || sentence.NamesOtherNumber(word) {
 			break
 		}
 		namesPhone := nouns.Has(word) || isOwned && ascii.HasAt(word, 0, "number")
-		if isStated && namesPhone || sureWords.Has(word) && isDistinctive(text[start:end]) {
+		if isStated && namesPhone || standsOut && sureWords.Has(word) {
 			return true
 		}
 		isStated, isOwned = isStated || count == 1 && ascii.HasAt(word, 0, "is"), owners.Has(word)

@@ -80,11 +80,15 @@ func endsSentence(text []byte, at int) bool {
 			ascii.IsAt(text, at-2, ascii.Upper)
 		return ascii.IsAt(text, at+1, ascii.Space) && !isAbbreviation
 	}
-	return ascii.OneOf(text[at], "?!\r\n")
+	return text[at] == '?' || text[at] == '!' || ascii.Is(text[at], ascii.LineBreak)
 }
 
 // endsCell recognises where a table's cell, a literal or a statement ends.
-func endsCell(text []byte, at int) bool { return ascii.OneOf(text[at], "\t|\"{}=;<>") }
+func endsCell(text []byte, at int) bool { return cellEnds[text[at]] }
+
+var cellEnds = [256]bool{
+	'\t': true, '|': true, '"': true, '{': true, '}': true, '=': true, ';': true, '<': true, '>': true,
+}
 
 // isProse tells a word from a number, and from a name in code or a path: obj.call, call(), /call.
 func isProse(text []byte, start, end int) bool {
