@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/inspect"
 	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/vault"
@@ -21,7 +22,7 @@ type batch struct {
 	items []vault.Item
 	// nested tells, for each item, whether a JSON document within the message has settled its escapes.
 	nested []bool
-	index  map[string]int
+	index  itemIndex
 	shown  []shown
 	// names holds the items' placeholders, and spellings those of the value in hand.
 	names     strings.Builder
@@ -40,7 +41,7 @@ type shown struct {
 }
 
 // batches holds only those of results that had many values, and lets them go when such results stop.
-var batches = sync.Pool{New: func() any { return &batch{index: map[string]int{}} }}
+var batches = sync.Pool{New: func() any { return new(batch) }}
 
 const manyDecisions = 64
 
@@ -57,7 +58,6 @@ func (b *batch) close() {
 	if !b.pooled {
 		return
 	}
-	clear(b.index)
 	clear(b.items)
 	clear(b.shown)
 	clear(b.spellings[:cap(b.spellings)])
@@ -67,9 +67,16 @@ func (b *batch) close() {
 
 func (b *batch) gather() {
 	route, plan := b.in.route, b.in.plan
+	var restorable *detectors.TypeInfo // Most values are of the type before them.
 	needsItem := func(d *inspect.Decision) bool {
-		return d.Source >= inspect.Link && !d.Absorbed &&
-			(d.Action == inspect.Reference || d.Action == policy.Tokenize && route.Server.Restorable(d.Info.Type))
+		if d.Source < inspect.Link || d.Absorbed {
+			return false
+		}
+		if d.Action == policy.Tokenize && (d.Info == restorable || route.Server.Restorable(d.Info.Type)) {
+			restorable = d.Info
+			return true
+		}
+		return d.Action == inspect.Reference
 	}
 	for i := range plan.Decisions {
 		d := &plan.Decisions[i]
@@ -101,9 +108,7 @@ func (b *batch) gather() {
 func (b *batch) makeRoom(decisions int) {
 	const usualName = 40
 	most := min(decisions, b.in.route.Policy.Vault.MaxPerUser)
-	if b.index == nil {
-		b.index = make(map[string]int, most)
-	}
+	b.index.reset(most)
 	b.items, b.nested, b.shown = slices.Grow(b.items, most), slices.Grow(b.nested, most), slices.Grow(b.shown, decisions)
 	b.names.Grow(most * usualName)
 }
@@ -114,27 +119,28 @@ func (b *batch) add(d *inspect.Decision, spelling *vault.Spelling) bool {
 	if d.Action == inspect.Reference {
 		d.Replacement = b.placeholder(d, nil)
 	}
-	at, listed := b.index[string(d.Replacement)]
-	if listed && nested && b.nested[at] && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
+	slot := b.index.find(d.Replacement, b.items)
+	if at := slot.at(); at >= 0 && nested && b.nested[at] && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
 		// One placeholder can give back only one spelling.
 		d.Replacement = b.placeholder(d, append([]byte{0}, spelling.Escaped...))
-		at, listed = b.index[string(d.Replacement)]
+		slot = b.index.find(d.Replacement, b.items)
 	}
-	if !listed {
-		item := vault.Item{
-			Type: d.Info.Type, Value: d.Plain(), Spelling: *spelling,
-			Server: route.Server.Name, Tool: b.in.event.Tool, Home: route.Home, Role: route.Server.Role,
-		}
+	if slot.at() < 0 {
+		b.items = append(b.items, vault.Item{})
+		item := &b.items[len(b.items)-1]
+		item.Type, item.Value, item.Spelling = d.Info.Type, d.Plain(), *spelling
+		item.Server, item.Tool, item.Home, item.Role = route.Server.Name, b.in.event.Tool, route.Home, route.Server.Role
 		weight := item.Weight()
 		if len(item.Value) > vault.MaxValueSize || b.weight+weight > route.Policy.Vault.MaxPerUser {
+			*item, b.items = vault.Item{}, b.items[:len(b.items)-1]
 			return false
 		}
 		start := b.names.Len()
 		b.names.Write(d.Replacement)
 		item.Placeholder, b.weight = b.names.String()[start:], b.weight+weight
-		at, b.index[item.Placeholder] = len(b.items), len(b.items)
-		b.items, b.nested = append(b.items, item), append(b.nested, false)
+		slot.position, b.nested = uint32(len(b.items)), append(b.nested, false)
 	}
+	at := slot.at()
 	item := &b.items[at]
 	item.Repeated, item.Number = item.Repeated || spelling.Repeated, item.Number || spelling.Number
 	if item.Written, item.Stood = spelling.Written, item.Stood|spelling.Stood; nested {

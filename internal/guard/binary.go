@@ -30,6 +30,9 @@ func isMediaBlock(block jsonedit.Value) bool {
 
 // stripBinary turns each block, resource or string whose bytes may not pass into text that gives their size.
 func stripBinary(plan *inspect.Plan) {
+	if !plan.Has(inspect.Binary) {
+		return
+	}
 	for i := range plan.Decisions {
 		switch d := &plan.Decisions[i]; {
 		case d.Action != inspect.Strip:

@@ -38,6 +38,9 @@ func instructions(plan *inspect.Plan) *refusal.Refusal {
 
 // warnOfInstructions deals with such text in place, where no notice beside it would do.
 func warnOfInstructions(plan *inspect.Plan) {
+	if !plan.Has(inspect.Instruction) {
+		return
+	}
 	for i := range plan.Decisions {
 		switch d := &plan.Decisions[i]; {
 		case d.Source != inspect.Instruction:

@@ -16,6 +16,9 @@ import (
 // mask gives each value that the plan hides its token or marker. A new reference has to wait for the store.
 func mask(plan *inspect.Plan, tokens *tokenizer) {
 	const worthSharing = 256
+	if len(plan.Decisions) == 0 {
+		return
+	}
 	numbers := numbersIn(plan)
 	cores.Share(len(plan.Decisions), worthSharing, func(worker, from, to int) {
 		maskSome(plan.Decisions[from:to], numbers, tokens.of(worker))

@@ -74,6 +74,9 @@ type resultRules struct {
 	// failed says that the message reports an error.
 	failed bool
 	steps  []jsonedit.Step
+	// usual is the decision on the latest type, where the type is all that counts.
+	usualFor *detectors.TypeInfo
+	usual    policy.Decision
 }
 
 func newResultRules(route *Route, tool *policy.Tool, a *Answer) *resultRules {
@@ -108,7 +111,12 @@ func (r *resultRules) Decide(f *inspect.Finding) policy.Decision {
 	if byPath {
 		r.steps = f.Value.Steps(r.steps)
 	}
-	decision := soften(decideValue(f, side, r.steps, byPath), f, r.unanswerable)
+	if byPath || side.HasExceptions() {
+		r.usualFor, r.usual = nil, decideValue(f, side, r.steps, byPath)
+	} else if f.Info != r.usualFor {
+		r.usualFor, r.usual = f.Info, side.Action(f.Info)
+	}
+	decision := soften(r.usual, f, r.unanswerable)
 	if f.Source == inspect.Link && decision.Action == policy.Tokenize && !isRedactedName(f, side) {
 		decision.Action = inspect.Reference
 	}

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,6 +20,8 @@ const (
 type batch struct {
 	values []Value
 	bytes  int
+	// shared says that other cores may help with it.
+	shared bool
 	// walked are the documents in strings that no later batch needs.
 	walked []*jsonedit.Doc
 
@@ -34,15 +37,28 @@ type batch struct {
 // search runs the finders.
 func (b *batch) search(ctx context.Context, finders []Finder) {
 	b.found = findStructure(b.found[:0], b.values)
-	for _, finder := range finders {
-		var err error
-		if b.found, err = finder.Find(ctx, b.found, b.values); b.err == nil {
-			b.err = err
+	if b.shared && b.bytes >= longText {
+		b.searchOnSeveralCores(ctx, finders)
+	} else {
+		for _, finder := range finders {
+			var err error
+			b.found, err = finder.Find(ctx, b.found, b.values)
+			b.err = cmp.Or(b.err, err)
 		}
 	}
 	if !slices.IsSortedFunc(b.found, compareFindings) {
 		slices.SortFunc(b.found, compareFindings)
 	}
+}
+
+// searchOnSeveralCores is for a long text, which cannot be shared out in batches. The slowest finders come last.
+func (b *batch) searchOnSeveralCores(ctx context.Context, finders []Finder) {
+	found, errs := make([][]Finding, len(finders)), make([]error, len(finders))
+	cores.Share(len(finders), 1, func(_, turn, _ int) {
+		i := len(finders) - 1 - turn
+		found[i], errs[i] = finders[i].Find(ctx, nil, b.values)
+	})
+	b.found, b.err = append(b.found, slices.Concat(found...)...), cmp.Or(errs...)
 }
 
 // empty readies the batch for more values. What it held stays in its memory until forget.

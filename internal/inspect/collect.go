@@ -113,7 +113,7 @@ func (c *Collector) add(v jsonedit.Value, text []byte, at *jsonedit.Place, s *Sc
 		c.flush()
 	}
 	b := c.batch
-	b.values, b.bytes = b.values[:len(b.values)+1], b.bytes+len(text)
+	b.values, b.bytes, b.shared = b.values[:len(b.values)+1], b.bytes+len(text), c.options.Bulk
 	added := &b.values[len(b.values)-1]
 	added.JSON, added.Text, added.Place, added.Scope = v, text, *at, *s
 	added.Form, added.opensWrapper, added.harmless, added.order, added.digest = form, false, false, c.collected, 0
@@ -283,12 +283,14 @@ func (c *Collector) visitDocument(v jsonedit.Value, at *jsonedit.Place, s Scope)
 		s.Role = Data
 	}
 	s.decoded = false
-	way := c.way.then(inText)
+	way, before := c.way.then(inText), c.collected
 	for root := range doc.Roots() {
 		c.way = way
 		c.visitRoot(root, at, s)
 	}
-	if c.batch.walked = append(c.batch.walked, doc); len(c.batch.walked) >= batchSize {
+	if c.collected == before {
+		doc.Discard()
+	} else if c.batch.walked = append(c.batch.walked, doc); len(c.batch.walked) >= batchSize {
 		c.flush()
 	}
 	return true

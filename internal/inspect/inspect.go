@@ -124,7 +124,7 @@ type Options struct {
 }
 
 // maxReused bounds the lists that an idle inspector holds on to.
-const maxReused = 1 << 15
+const maxReused = 1 << 16
 
 func emptied[T any](list []T) []T {
 	if cap(list) > maxReused {

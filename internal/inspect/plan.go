@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/hushproc/hushproc/internal/injection"
@@ -59,7 +60,12 @@ type Plan struct {
 	// Decisions are in the order of their values.
 	Decisions []Decision
 	blobs     []blob
+	// sources has a bit for each source that was decided on.
+	sources uint16
 }
+
+// Has reports whether the rules have decided on any finding of a source.
+func (p *Plan) Has(source Source) bool { return p.sources&(1<<source) != 0 }
 
 // Rules say what happens to a finding.
 type Rules interface {
@@ -73,9 +79,13 @@ func (in *Inspector) Decide(rules Rules) *Plan {
 	for i := range found {
 		if decision := rules.Decide(&found[i]); decision.Action != "" {
 			plan.Decisions = append(plan.Decisions, Decision{Finding: found[i], Decision: decision})
+			plan.sources |= 1 << found[i].Source
 		}
 	}
 	in.search.forgetFindings()
+	if bits.OnesCount16(plan.sources) < 2 {
+		return plan
+	}
 	for own := range plan.ByValue {
 		if own[0].Source != own[len(own)-1].Source {
 			separate(own)
@@ -100,7 +110,7 @@ func (p *Plan) ByValue(yield func([]Decision) bool) {
 
 // First returns the first decision of a source that has an action, or nil.
 func (p *Plan) First(source Source, action policy.Action) *Decision {
-	for i := range p.Decisions {
+	for i := 0; i < len(p.Decisions) && p.Has(source); i++ {
 		if d := &p.Decisions[i]; d.Source == source && d.Action == action {
 			return d
 		}

@@ -19,6 +19,9 @@ const (
 type Tokenizer struct {
 	key    *key
 	hasher *hasher
+	// kind is the latest type and scope, and the two hashes of that.
+	kind               [2]string
+	kindKey, kindCheck uint64
 }
 
 // A madeToken is remembered under one hash of its input, and checked by another. So no value is
@@ -41,9 +44,11 @@ func (r *Ring) Tokenizer() *Tokenizer {
 // else. scope is empty for a token that is the same for every user, or else
 // the user's pseudonym.
 func (t *Tokenizer) Append(dst []byte, typ string, value []byte, scope string) []byte {
-	kind := [2]string{typ, scope}
-	hash := func(seed maphash.Seed) uint64 { return maphash.Comparable(seed, kind) ^ maphash.Bytes(seed, value) }
-	table, key, check := t.key.made(), hash(keySeed), hash(checkSeed)
+	if typ != t.kind[0] || scope != t.kind[1] {
+		t.kind = [2]string{typ, scope}
+		t.kindKey, t.kindCheck = maphash.Comparable(keySeed, t.kind), maphash.Comparable(checkSeed, t.kind)
+	}
+	table, key, check := t.key.made(), t.kindKey^maphash.Bytes(keySeed, value), t.kindCheck^maphash.Bytes(checkSeed, value)
 	made := table.Get(key)
 	if made.check != check {
 		addPart(t.hasher, typ)

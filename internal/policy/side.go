@@ -86,6 +86,9 @@ func (s *Side) Excepts(typ detectors.Type, value, field []byte) (Decision, bool)
 	return Decision{}, false
 }
 
+// HasExceptions reports whether [Side.Excepts] can let anything pass.
+func (s *Side) HasExceptions() bool { return len(s.except.entries()) > 0 }
+
 // HasPaths reports whether [Side.ActionAt] can differ from [Side.Action].
 func (s *Side) HasPaths() bool { return len(s.restore)+len(s.Allow) > 0 }
 

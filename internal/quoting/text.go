@@ -1,6 +1,9 @@
 package quoting
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // An Enclosure is a set of the things that can stand around a value. The values are stored.
 type Enclosure uint8
@@ -31,7 +34,16 @@ var enclosures = [256]Enclosure{
 func (e Enclosure) IsBrokenBy(value []byte) bool { return bytes.ContainsAny(value, marks[e]) }
 
 // BreaksAny reports whether some enclosure is broken by a value.
-func BreaksAny(value []byte) bool { return bytes.ContainsAny(value, "'\"`\\\r\n,;\t|<&") }
+func BreaksAny(value []byte) bool {
+	return slices.ContainsFunc(value, func(b byte) bool { return breaking[b] })
+}
+
+var breaking = func() (is [256]bool) {
+	for _, b := range []byte("'\"`\\\r\n,;\t|<&") {
+		is[b] = true
+	}
+	return is
+}()
 
 // A lineReader follows the quotes of a text in no known language. They do not span lines, and an apostrophe opens none.
 type lineReader struct {
