@@ -96,7 +96,9 @@ func (e *Excerpts) Read(text []byte, found *finding.List, types Types) {
 	for at := 0; at < len(text); {
 		var line extent
 		line, at = lineAt(text, at)
-		e.cut(text, line)
+		if e.cut(text, line); len(e.line) == 0 && e.width == 0 {
+			continue
+		}
 		if len(e.line) != e.width {
 			e.addPeople(text, found, types)
 			e.width, e.nameAt, e.columns = len(e.line), 0, e.columns[:0]
@@ -111,7 +113,9 @@ func (e *Excerpts) Read(text []byte, found *finding.List, types Types) {
 
 // cut leaves the line's cells in e.line, or none if it is no row.
 func (e *Excerpts) cut(text []byte, line extent) {
-	e.line = e.line[:0]
+	if e.line = e.line[:0]; line.isEmpty() {
+		return
+	}
 	d, most := noDelimiter, 0
 	for _, mark := range []byte(",;\t") {
 		if n := bytes.Count(line.of(text), []byte{mark}); n > most {

@@ -220,11 +220,20 @@ func (t *tables) trustInLoneHeading(d delimiter, text []byte, line, cell extent,
 // isPlainHeading accepts a few words. Of the first cell, only what follows any title counts.
 func isPlainHeading(cell []byte, isFirst bool) bool {
 	const maxWords = 5
-	if isFirst {
-		cell = cell[bytes.LastIndexAny(cell, ":\t>]|")+1:]
+	start, blanks, classes := len(cell), 0, ascii.Class(0)
+	for ; start > 0; start-- {
+		b := cell[start-1]
+		if isFirst && (b == ':' || b == '\t' || b == '>' || b == ']' || b == '|') {
+			break
+		}
+		if classes |= ascii.ClassOf(b); ascii.Is(b, ascii.Blank) {
+			blanks++
+		}
+		if isCode := ascii.Is(b, ascii.Symbol) && ascii.OneOf(b, "=:{}@;"); isCode || blanks == maxWords {
+			return false
+		}
 	}
-	return ascii.Count(cell, ascii.Blank) < maxWords && !bytes.ContainsAny(cell, "=:{}@;") && !isInBrackets(cell) &&
-		ascii.ClassesIn(cell)&(ascii.Letter|ascii.Wide) != 0
+	return classes&(ascii.Letter|ascii.Wide) != 0 && (classes&ascii.Symbol == 0 || !isInBrackets(cell[start:]))
 }
 
 func isInBrackets(cell []byte) bool {

@@ -51,7 +51,7 @@ type Tagged struct{ spans []tagger.Span }
 
 // Tag does the slow part of Read ahead. It may run while another goroutine uses the reader.
 func (r *Reader) Tag(text []byte) *Tagged {
-	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames}
+	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames, Shared: true}
 	return &Tagged{apart.Find(text)}
 }
 

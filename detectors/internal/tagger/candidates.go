@@ -6,7 +6,8 @@ import "bytes"
 type candidate struct {
 	first, last int
 	kind        Kind
-	margin      float32
+	// margin is how far the score must pass the usual threshold, and lead how far it passes that.
+	margin, lead float32
 }
 
 const maxNameWords, maxStreetWords = 5, 5
@@ -77,7 +78,7 @@ func (r *reader) proposeNames(at int, lone bool) {
 		return
 	}
 	if lone && first.shape != initial && (first.shape != lower || first.mayBeName()) && !r.isCalled(at) {
-		r.candidates = append(r.candidates, candidate{at, at, LoneName, marginOf(first, first)})
+		r.candidates = append(r.candidates, candidate{at, at, LoneName, marginOf(first, first), 0})
 	}
 	spelled := first.shape != initial && first.role != particle
 	for last := at + 1; last < at+maxNameWords; last++ {
@@ -98,7 +99,7 @@ func (r *reader) proposeNames(at int, lone bool) {
 			return
 		}
 		if spelled = spelled || t.shape != initial; spelled {
-			r.candidates = append(r.candidates, candidate{at, last, FullName, marginOf(first, t)})
+			r.candidates = append(r.candidates, candidate{at, last, FullName, marginOf(first, t), 0})
 		}
 	}
 }

@@ -2,17 +2,21 @@ package tagger
 
 // Features are the rows of a network that describe a candidate.
 type Features struct {
-	Rows []uint16
-	// Groups tells for each row what it draws on, so that training can leave a whole source out.
-	Groups []Group
-	// Margin is how far the score must pass the usual threshold.
-	Margin float32
+	rows   [256]uint16
+	groups [256]Group
+	count  uint8
 
 	// next is the first row that no small feature has taken yet.
 	next       uint32
 	hashedBits uint8
 	group      Group
 }
+
+// Rows returns the rows.
+func (f *Features) Rows() []uint16 { return f.rows[:f.count] }
+
+// Groups tells for each row what it draws on, so that training can leave a whole source out.
+func (f *Features) Groups() []Group { return f.groups[:f.count] }
 
 // A Group is a source of features.
 type Group uint8
@@ -40,21 +44,21 @@ const (
 	NameRows, AddressRows = smallRows + 1<<nameBits, smallRows + 1<<addressBits
 )
 
-func (f *Features) small(value, values uint32) {
-	f.Rows, f.Groups, f.next = append(f.Rows, uint16(f.next+value)), append(f.Groups, f.group), f.next+values
+func (f *Features) add(row, values uint32) {
+	f.rows[f.count], f.groups[f.count], f.count, f.next = uint16(row), f.group, f.count+1, f.next+values
 }
 
+func (f *Features) small(value, values uint32) { f.add(f.next+value, values) }
+
 func (f *Features) hashed(h hash) {
-	row := smallRows + h.with(uint64(f.next)).mixed()>>(64-f.hashedBits)
-	f.Rows, f.Groups, f.next = append(f.Rows, uint16(row)), append(f.Groups, f.group), f.next+1
+	f.add(uint32(smallRows+h.with(uint64(f.next)).mixed()>>((64-f.hashedBits)&63)), 1)
 }
 
 func (r *reader) describe(c candidate, f *Features) {
-	*f = Features{Rows: f.Rows[:0], Groups: f.Groups[:0], hashedBits: nameBits}
+	f.count, f.next, f.group, f.hashedBits = 0, 0, Form, nameBits
 	if c.kind == Address {
 		f.hashedBits = addressBits
 	}
-	f.Margin = c.margin
 	tokens := r.tokens
 	first, last, before, after := &tokens[c.first], &tokens[c.last], &tokens[c.first-1], &tokens[c.last+1]
 

@@ -37,14 +37,17 @@ func NewNetwork(rows [][Width]float32, output [Width]float32, bias float32) Netw
 // score adds four weights at a time, in the 16-bit lanes of a word. A lane has room for 257 rows.
 func (n Network) score(f *Features) float32 {
 	const lanes = 0x00FF00FF00FF00FF
-	var even, odd [Width / 8]uint64
-	for _, row := range f.Rows {
+	// Each sum of whole words also holds that of its odd bytes, which is taken out afterwards.
+	var allA, allB, allC, allD, oddA, oddB, oddC, oddD uint64
+	for _, row := range f.Rows() {
 		weights := n[int(row)*Width:][:Width]
 		a, b, c, d := weights.word(0), weights.word(8), weights.word(16), weights.word(24)
-		even[0], even[1], even[2], even[3] = even[0]+a&lanes, even[1]+b&lanes, even[2]+c&lanes, even[3]+d&lanes
-		odd[0], odd[1], odd[2], odd[3] = odd[0]+a>>8&lanes, odd[1]+b>>8&lanes, odd[2]+c>>8&lanes, odd[3]+d>>8&lanes
+		allA, allB, allC, allD = allA+a, allB+b, allC+c, allD+d
+		oddA, oddB, oddC, oddD = oddA+a>>8&lanes, oddB+b>>8&lanes, oddC+c>>8&lanes, oddD+d>>8&lanes
 	}
-	output, offset := n[len(n)-4*(Width+1):], 128*len(f.Rows)
+	odd := [...]uint64{oddA, oddB, oddC, oddD}
+	even := [...]uint64{allA - oddA<<8, allB - oddB<<8, allC - oddC<<8, allD - oddD<<8}
+	output, offset := n[len(n)-4*(Width+1):], 128*len(f.Rows())
 	score := output.float(Width)
 	for i := 0; i < Width; i += 2 {
 		shift := i % 8 * 8

@@ -10,7 +10,10 @@ package tagger
 
 import (
 	_ "embed"
+	"iter"
 	"slices"
+
+	"github.com/hushproc/hushproc/internal/cores"
 )
 
 // Kind is what a span holds.
@@ -60,9 +63,12 @@ type Tagger struct {
 	Model *Model
 	// LoneNames also finds names of one word.
 	LoneNames bool
+	// Shared lets other cores help, which allocates.
+	Shared bool
 
 	reader        reader
 	features      Features
+	proposed      []candidate
 	spans, likely []Span
 }
 
@@ -75,24 +81,33 @@ func (t *Tagger) model() *Model {
 
 // Candidates calls visit with each span that the model would score, and its features.
 func (t *Tagger) Candidates(text []byte, visit func(Span, *Features)) {
-	r := &t.reader
-	r.open(t.model().Lexicon, text)
-	// Prose has far fewer candidates than words. Where a text has more for long, only the shortest are scored.
-	const maxCredit = 512
-	for credit := maxCredit; r.advance(); {
-		for at := r.from; at < r.to; at++ {
-			candidates := r.candidatesAt(at, t.LoneNames)
-			if credit = min(credit+1, maxCredit); len(candidates) > credit {
-				candidates = shortestOfEachKind(candidates)
-			}
-			credit = max(0, credit-len(candidates))
-			for _, c := range candidates {
-				r.describe(c, &t.features)
-				visit(r.span(c), &t.features)
-			}
+	for candidates := range t.windows(text) {
+		for _, c := range candidates {
+			t.reader.describe(c, &t.features)
+			visit(t.reader.span(c), &t.features)
 		}
 	}
-	r.text = nil
+}
+
+// windows yields the candidates in each window of tokens, while the reader holds that.
+func (t *Tagger) windows(text []byte) iter.Seq[[]candidate] {
+	return func(yield func([]candidate) bool) {
+		r := &t.reader
+		r.open(t.model().Lexicon, text)
+		// Prose has far fewer candidates than words. Where a text has more for long, only the shortest are scored.
+		const maxCredit = 512
+		for credit, more := maxCredit, true; more && r.advance(); more = yield(t.proposed) {
+			t.proposed = t.proposed[:0]
+			for at := r.from; at < r.to; at++ {
+				candidates := r.candidatesAt(at, t.LoneNames)
+				if credit = min(credit+1, maxCredit); len(candidates) > credit {
+					candidates = shortestOfEachKind(candidates)
+				}
+				credit, t.proposed = max(0, credit-len(candidates)), append(t.proposed, candidates...)
+			}
+		}
+		r.text = nil
+	}
 }
 
 func shortestOfEachKind(candidates []candidate) []candidate {
@@ -109,16 +124,17 @@ func (m *Model) Score(kind Kind, features *Features) float32 {
 
 // Find returns the names and addresses in a text. The spans are sorted, disjoint, and valid until the next call.
 func (t *Tagger) Find(text []byte) []Span {
-	model := t.model()
 	t.spans, t.likely = t.spans[:0], t.likely[:0]
-	t.Candidates(text, func(span Span, features *Features) {
-		switch lead := model.Score(span.Kind, features) - thresholds[span.Kind] - features.Margin; {
-		case lead > 0:
-			t.spans = append(t.spans, span)
-		case lead > -leeway && span.Kind == FullName:
-			t.likely = append(t.likely, span)
+	for candidates := range t.windows(text) {
+		t.rate(candidates)
+		for _, c := range candidates {
+			if c.lead > 0 {
+				t.spans = append(t.spans, t.reader.span(c))
+			} else if c.lead > -leeway && c.kind == FullName {
+				t.likely = append(t.likely, t.reader.span(c))
+			}
 		}
-	})
+	}
 	t.spans = join(text, t.spans)
 	sure := t.spans
 	for _, span := range t.likely {
@@ -130,6 +146,24 @@ func (t *Tagger) Find(text []byte) []Span {
 		}
 	}
 	return join(text, t.spans)
+}
+
+// rate gives each candidate its lead.
+func (t *Tagger) rate(candidates []candidate) {
+	const worthSharing = 192
+	if !t.Shared {
+		t.rateSome(candidates, &t.features)
+		return
+	}
+	cores.Share(len(candidates), worthSharing, func(_, from, to int) { t.rateSome(candidates[from:to], new(Features)) })
+}
+
+func (t *Tagger) rateSome(candidates []candidate, features *Features) {
+	for i := range candidates {
+		c := &candidates[i]
+		t.reader.describe(*c, features)
+		c.lead = t.model().Score(c.kind, features) - thresholds[c.kind] - c.margin
+	}
 }
 
 // join makes one span of those that overlap, and of names that only a space parts. Many streets bear a person's

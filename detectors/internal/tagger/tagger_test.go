@@ -69,7 +69,7 @@ func TestRoundedWeightsScoreAsTheTrainedOnes(t *testing.T) {
 		want += max(0, sum) * output[i]
 	}
 	for row := range rows {
-		features.Rows = append(features.Rows, uint16(row))
+		features.add(uint32(row), 1)
 	}
 	if got := NewNetwork(rows, output, 0.5).score(&features); math.Abs(float64(got-want)) > 0.1 {
 		t.Errorf("the score is %v, want about %v", got, want)

@@ -49,7 +49,7 @@ const (
 
 const (
 	// window bounds the tokens that are held at once.
-	window = 512
+	window = 4096
 	// margin is more than a candidate and its context can reach, to either side.
 	margin = 24
 )

@@ -126,6 +126,8 @@ func precedesMore(text []byte, end int) bool {
 		ascii.ByteAt(text, end) == ' ' && ascii.SkipUpTo(text, end+1, ascii.Digit, 4) == end+5
 }
 
+const wordsInClause = 7
+
 // wordsBefore is what a sentence says on its way to a number.
 type wordsBefore struct {
 	// sure and vague count the words back to the nearest of each kind, from 1. They are 0 where there is none.
@@ -141,12 +143,15 @@ func readWordsBefore(text []byte, at, end int, wantsAll bool) (said wordsBefore)
 	isGrouped := !isBareRun(text[at:end])
 	// In "call about your order at 0491 570 156", the number is not the order's.
 	isReachedAt := isGrouped && followsAtOrOn(text, at)
-	count, ownerWords, followsNumber := 0, 0, false
+	count, ownerWords, followsNumber, farthest := 0, 0, false, 1
+	if isGrouped {
+		wantsAll, farthest = wantsAll || isDistinctive(text[at:end]), wordsInClause
+	}
 	words := sentence.Before(text, at)
 	for word := words.Next(); word != nil; word = words.Next() {
 		count++
 		switch {
-		case !wantsAll && !isGrouped && count > ownerWords+1 && !said.introduces:
+		case !wantsAll && count > max(ownerWords+1, farthest) && !said.introduces:
 			return said
 		case count > ownerWords+1 && !tellingWords.Has(word):
 		case sureWords.Has(word), followsNumber && owners.Has(word), count == 1 && isGrouped &&
@@ -178,16 +183,16 @@ func isPlaceLabel(text, word []byte, at int) bool {
 
 // announces asks for more of the words, the less the number looks like a phone's.
 func (said wordsBefore) announces(number []byte) bool {
-	const nearby, inClause = 3, 7 // words
+	const nearby = 3 // words
 	switch {
 	case isDistinctive(number):
 		return said.sure > 0 || said.vague > 0
 	case said.isOwned && said.vague > 0:
 		return true
 	case isBareRun(number):
-		return said.sure > 0 && (said.sure == 1 || said.introduces && said.sure <= inClause)
+		return said.sure > 0 && (said.sure == 1 || said.introduces && said.sure <= wordsInClause)
 	}
-	return said.sure > 0 && (said.introduces || said.sure <= inClause) ||
+	return said.sure > 0 && (said.introduces || said.sure <= wordsInClause) ||
 		said.vague > 0 && (said.introduces || said.vague <= nearby) && !isShort(number)
 }
 
