@@ -24,11 +24,12 @@ type flood struct {
 }
 
 func (f *flood) start(in *inspection, rules inspect.Rules) *inspect.Flood {
-	f.in, f.Rules, f.Settle, f.Limit = in, rules, f.settle, max(maxFindings, in.route.Policy.Vault.MaxPerUser)
+	f.in, f.Rules, f.Settler, f.Limit = in, rules, f, max(maxFindings, in.route.Policy.Vault.MaxPerUser)
 	return &f.Flood
 }
 
-func (f *flood) settle(d *inspect.Decision) bool {
+// Settle is the flood's settler.
+func (f *flood) Settle(d *inspect.Decision) bool {
 	hides := d.Action == policy.Tokenize || d.Action == inspect.Reference || d.Action == policy.Redact
 	switch {
 	case d.Action == policy.Block && d.Source >= inspect.Link && !f.blocked: // One refuses the message.

@@ -96,7 +96,7 @@ func (r *Route) IsClean(text []byte) bool {
 func (r *Route) isCleanName(name []byte) bool {
 	inspector := inspect.Open(r.Policy.Detector, len(name))
 	defer inspector.Close()
-	return inspector.IsCleanName(name)
+	return inspector.IsCleanName(string(name))
 }
 
 // Render returns raw, the source of doc, with doc's edits.

@@ -30,6 +30,9 @@ type inspection struct {
 	// plan is empty until the message has been inspected.
 	plan  *inspect.Plan
 	flood flood
+	// results and finders stand here so that a stream of small messages does not allocate them for each.
+	results resultRules
+	finders [6]inspect.Finder
 	// unread is why not all of the message could be inspected.
 	unread *refusal.Refusal
 
@@ -84,7 +87,7 @@ func (in *inspection) close() {
 func (in *inspection) loggable(name string) string {
 	const maxName = 128
 	odd := func(r rune) bool { return r < ' ' || r == '@' }
-	if len(name) > maxName || strings.ContainsFunc(name, odd) || !in.inspector.IsCleanName([]byte(name)) {
+	if len(name) > maxName || strings.ContainsFunc(name, odd) || !in.inspector.IsCleanName(name) {
 		return unloggable
 	}
 	return name
@@ -109,7 +112,7 @@ func (in *inspection) inspectAnswer(
 	if o.Method == mcp.ListTools {
 		walk.listed = in.route.Server
 	}
-	finders := append(make([]inspect.Finder, 0, 5),
+	finders := append(in.finders[:0],
 		inspect.Canaries{}, inspect.Instructions{}, inspect.Links(in.route.Policy.Links.MaxLength),
 		in.inspector.Detectors(side))
 	if echoes != nil {

@@ -79,8 +79,8 @@ type resultRules struct {
 	usual    policy.Decision
 }
 
-func newResultRules(route *Route, tool *policy.Tool, a *Answer) *resultRules {
-	return &resultRules{
+func newResultRules(route *Route, tool *policy.Tool, a *Answer) resultRules {
+	return resultRules{
 		route: route, tool: tool, lost: a.Origin.Lost,
 		unanswerable: !a.IsResponse() || !a.HasID() || a.Origin.Method.IsListing(),
 		failed:       a.Failed || a.Error.Exists() || mcp.IsError(a.Origin.ToolResult),

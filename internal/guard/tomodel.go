@@ -41,7 +41,8 @@ func (g *Guard) ToModel(ctx context.Context, route *Route, a Answer) Verdict {
 		in.shadow = route.Shadow // Its tool may be one that is enforced.
 		return answerInstead(g.report(in, refused, false), in, &a)
 	}
-	rules := newResultRules(route, in.tool, &a)
+	in.results = newResultRules(route, in.tool, &a)
+	rules := &in.results
 	trusted := newTrustedValues(in, &a, rules.failed)
 	in.inspectAnswer(ctx, a.Root, a.Layout(o.Method, false), o, rules, trusted)
 

@@ -9,10 +9,12 @@ var ErrTooManyFindings = errors.New("too many findings")
 // A Flood deals with the findings of a message that has too many to hold. A decision takes
 // many times the bytes of its value, so past Limit each is carried out as soon as it is made.
 type Flood struct {
-	Limit int
-	Rules Rules
-	// Settle makes a decision ready to apply, or reports that it has to be part of the plan.
-	Settle func(*Decision) bool
+	Limit   int
+	Rules   Rules
+	Settler interface {
+		// Settle makes a decision ready to apply, or reports that it has to be part of the plan.
+		Settle(*Decision) bool
+	}
 
 	decision Decision
 }
@@ -26,7 +28,7 @@ func (f *Flood) takes(finding *Finding, held int) (bool, error) {
 	*d = Decision{Finding: *finding}
 	switch d.Decision = f.Rules.Decide(&d.Finding); {
 	case d.Action == "":
-	case f.Settle(d):
+	case f.Settler.Settle(d):
 		d.apply()
 	case held >= 2*f.Limit:
 		return true, ErrTooManyFindings

@@ -11,6 +11,7 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/hushproc/hushproc/detectors"
@@ -26,6 +27,8 @@ type Inspector struct {
 	detector *detectors.Detector
 	scanner  *detectors.Scanner
 	harmless harmless
+	// cleanNames are the latest two, as each message of a stream brings its method and its tool.
+	cleanNames [2]string
 
 	collector Collector
 	crew      crew
@@ -59,6 +62,7 @@ func Open(detector *detectors.Detector, size int) *Inspector {
 		in.detector, in.scanner = detector, detector.NewScanner()
 		in.collector.containers.IsHeading = in.scanner.IsLabel
 		clear(in.harmless.names[:])
+		clear(in.cleanNames[:])
 	}
 	return in
 }
@@ -101,8 +105,15 @@ func (in *Inspector) IsClean(text []byte, maxLinkLength int) bool {
 }
 
 // IsCleanName is IsClean for the name of a member, a method or a tool.
-func (in *Inspector) IsCleanName(name []byte) bool {
-	return len(in.scanner.ScanName(name)) == 0 && !holdsCanary(name)
+func (in *Inspector) IsCleanName(name string) bool {
+	if slices.Contains(in.cleanNames[:], name) {
+		return true
+	}
+	if text := []byte(name); len(in.scanner.ScanName(text)) > 0 || holdsCanary(text) {
+		return false
+	}
+	in.cleanNames = [2]string{name, in.cleanNames[0]}
+	return true
 }
 
 // Options say how values are collected.
