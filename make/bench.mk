@@ -13,7 +13,8 @@ bench-programs: envoy redis
 	go build -C e2e -o ../bin/bench ./bench
 
 profile: bench-programs ## Renew the profile by which released builds are optimised
-	@for row in JSON.2.KB/32 Text.block.200.KB/1 Prose.20.KB/1 Dense.200.KB..seen.before/1 Dense.200.KB..every.value.new/1; do \
+	@for row in JSON.2.KB/32 Text.block.200.KB/1 Prose.20.KB/1 CSV.200.KB/1 \
+		Dense.200.KB..seen.before/1 Dense.200.KB..every.value.new/1; do \
 		HUSHPROC_BIN=bin/hushproc-static bin/bench -span 1s -only "speed/$$row" -profile "bin/$${row%/*}.pprof" || exit; \
 	done
 	go tool pprof -proto -output $(PROFILE) bin/*.pprof
