@@ -26,13 +26,20 @@ type line struct {
 
 var lineOptions = jsontext.AllowInvalidUTF8(true)
 
+// logged returns a copy of as much of an event as is logged.
+func logged(event *Event) Event {
+	e := *event
+	e.Server, e.Method, e.Tool = cut(e.Server), cut(e.Method), cut(e.Tool)
+	e.KeyIDs, e.Findings = slices.Clone(e.KeyIDs), slices.Clone(e.Findings)
+	for i, finding := range e.Findings {
+		e.Findings[i].Tokens = slices.Clone(finding.Tokens[:min(len(finding.Tokens), MaxTokens)])
+	}
+	return e
+}
+
 // lineOf returns an event as one line of JSON.
 func lineOf(event *Event) ([]byte, error) {
-	l := line{event.Time.UTC().Format(timeLayout), *event, event.Duration.Microseconds(), slices.Clone(event.Findings)}
-	l.Server, l.Method, l.Tool = cut(l.Server), cut(l.Method), cut(l.Tool)
-	for i, finding := range l.Findings {
-		l.Findings[i].Tokens = finding.Tokens[:min(len(finding.Tokens), MaxTokens)]
-	}
+	l := line{event.Time.UTC().Format(timeLayout), *event, event.Duration.Microseconds(), event.Findings}
 	text, err := json.Marshal(&l, lineOptions)
 	return append(escapeUnprintable(text), '\n'), err
 }

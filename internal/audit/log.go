@@ -15,6 +15,8 @@ const (
 	maxQueued = 4 << 20
 	// gathering lets a busy guard share one system call among many events.
 	gathering = 20 * time.Millisecond
+	// Events are encoded together, which no call waits for unless so many have gathered.
+	maxUnencoded = 32
 	// maxWrite is the most that a pipe takes whole, so that no kill and no other
 	// writer cuts a line, unless the line itself is longer.
 	maxWrite = 4096
@@ -30,8 +32,10 @@ type Log struct {
 	stop chan struct{}
 	done chan struct{}
 
-	mu     sync.Mutex
-	queue  []byte
+	mu    sync.Mutex
+	queue []byte
+	// events follow the lines in queue.
+	events []Event
 	closed bool
 
 	// Every event recorded is written, lost or unwritten.
@@ -47,10 +51,14 @@ func NewLog(out io.Writer) *Log {
 
 // Record implements [Recorder].
 func (l *Log) Record(event *Event) {
-	if line, err := lineOf(event); err != nil {
-		l.lost.Add(1)
-	} else {
-		_, _ = l.Write(line)
+	kept := logged(event)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.admit() {
+		return
+	}
+	if l.events = append(l.events, kept); len(l.events) == maxUnencoded {
+		l.encode()
 	}
 }
 
@@ -58,22 +66,47 @@ func (l *Log) Record(event *Event) {
 func (l *Log) Write(line []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.admit() {
+		l.encode()
+		l.enqueue(line)
+	}
+	return len(line), nil
+}
+
+// admit counts one more line as waiting, or as lost.
+func (l *Log) admit() bool {
 	if l.closed || len(l.queue) >= maxQueued {
 		l.lost.Add(1)
-		return len(line), nil
+		return false
 	}
-	if len(l.queue) == 0 {
+	if len(l.queue)+len(l.events) == 0 {
 		select {
 		case l.wake <- struct{}{}:
 		default:
 		}
 	}
+	l.unwritten.Add(1)
+	return true
+}
+
+func (l *Log) encode() {
+	for i := range l.events {
+		if line, err := lineOf(&l.events[i]); err != nil {
+			l.lost.Add(1)
+			l.unwritten.Add(-1)
+		} else {
+			l.enqueue(line)
+		}
+	}
+	clear(l.events)
+	l.events = l.events[:0]
+}
+
+func (l *Log) enqueue(line []byte) {
 	if cap(l.queue)-len(l.queue) < maxWrite {
 		l.queue = slices.Grow(l.queue, len(l.queue)+maxWrite) // Doubling copies a burst less often than append.
 	}
 	l.queue = append(l.queue, line...)
-	l.unwritten.Add(1)
-	return len(line), nil
 }
 
 // Written returns how many events the output has taken.
@@ -106,6 +139,7 @@ func (l *Log) run() {
 		case <-l.stop:
 		}
 		l.mu.Lock()
+		l.encode()
 		lines, l.queue, closed = l.queue, lines[:0], l.closed
 		l.mu.Unlock()
 		l.write(lines)
