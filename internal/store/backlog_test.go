@@ -65,10 +65,10 @@ func testLargeReceipts(t *testing.T, a, b store.Store, collection store.Collecti
 	first := put(a, store.Stretch{}, numbered("a", many)).Written
 	second := put(b, first, numbered("b", many))
 	third := put(a, first.With(second.Written), numbered("c", many))
-	if !second.Intact || !third.Intact || !put(b, first.With(third.Written), nil).Intact {
+	if !second.Intact || !third.Intact || !holds(t, b, collection, first.With(third.Written)) {
 		t.Error("entries that are there count as lost")
 	}
-	if !put(b, second.Written, numbered("d", many)).Intact || put(a, first, nil).Intact {
+	if !put(b, second.Written, numbered("d", many)).Intact || holds(t, a, collection, first) {
 		t.Error("the cap has dropped the first write, and only that")
 	}
 	if put(a, second.Written, numbered("e", 200)).Intact {

@@ -164,14 +164,14 @@ func testReceipts(t *testing.T, a, b store.Store, collection store.Collection) {
 	}
 	first := put(a, store.Stretch{}, "a", "b").Written
 	second := put(b, first, "c", "d")
-	if !second.Intact || !put(a, first.With(second.Written)).Intact {
+	if !second.Intact || !holds(t, a, collection, first.With(second.Written)) {
 		t.Error("entries that are there count as lost")
 	}
-	if put(b, first, "e").Intact || !put(a, second.Written).Intact {
+	if put(b, first, "e").Intact || holds(t, b, collection, first) || !holds(t, a, collection, second.Written) {
 		t.Error("the cap has dropped a, and only a")
 	}
 	_, err := b.Forget(t.Context(), collection.Owner)
-	if check(t, err); put(a, second.Written).Intact || put(a, second.Written, "f").Intact {
+	if check(t, err); holds(t, a, collection, second.Written) || put(a, second.Written, "f").Intact {
 		t.Error("forgotten entries count as there")
 	}
 }

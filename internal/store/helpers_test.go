@@ -77,3 +77,10 @@ func wantCounts(t *testing.T, s store.Tables, name string, want map[string]int64
 		t.Errorf("the table holds %v, want %v", got, want)
 	}
 }
+
+func holds(t *testing.T, s store.Store, collection store.Collection, relied store.Stretch) bool {
+	t.Helper()
+	intact, err := s.Holds(t.Context(), collection, relied)
+	check(t, err)
+	return intact
+}

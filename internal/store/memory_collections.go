@@ -50,8 +50,18 @@ func (m *Memory) PutFrom(
 	}
 	first := m.serial + 1
 	err := m.put(collection, limits, entries)
-	intact := relied == Stretch{} || s.order.Len() > 0 && entryOf(s.order.Front()).serial <= relied.First
-	return Receipt{Written: Stretch{first, m.serial}, Intact: intact}, err
+	return Receipt{Written: Stretch{first, m.serial}, Intact: s.holds(relied)}, err
+}
+
+// Holds implements [Collections].
+func (m *Memory) Holds(_ context.Context, collection Collection, relied Stretch) (bool, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sweep(collection).holds(relied), nil
+}
+
+func (s *memoryCollection) holds(relied Stretch) bool {
+	return relied == Stretch{} || s.order.Len() > 0 && entryOf(s.order.Front()).serial <= relied.First
 }
 
 // Add implements [Collections].

@@ -29,6 +29,12 @@ func (r *Redis) PutFrom(
 	return Receipt{Written: Stretch{reply[1], reply[2]}, Intact: reply[0] == 1}, nil
 }
 
+// Holds implements [Collections].
+func (r *Redis) Holds(ctx context.Context, collection Collection, relied Stretch) (bool, error) {
+	reply, err := r.run(ctx, "get", holdsScript, collectionKeys(collection), relied.First, relied.Last)
+	return err == nil && reply.Val() == int64(1), err
+}
+
 // Add implements [Collections].
 func (r *Redis) Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error) {
 	packed := pack([]Entry{entry}, limits.Weighed, nil)

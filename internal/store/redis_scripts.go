@@ -90,9 +90,18 @@ local function finish()
 end
 `
 
-// fileEntries stores a batch, and makes room past the cap. It spares the scores from first to last.
-const fileEntries = joinParts + `
+// readEdge gives the expiry at a rank, or 0.
+const readEdge = `
 local function edge(at) return tonumber(redis.call('ZRANGE', KEYS[2], at, at, 'WITHSCORES')[2]) or 0 end
+`
+
+// holdsScript takes a stretch.
+var holdsScript = redis.NewScript(openCollection + readEdge + `
+return edge(-1) >= tonumber(ARGV[2]) and edge(0) <= tonumber(ARGV[1]) and 1 or 0
+`)
+
+// fileEntries stores a batch, and makes room past the cap. It spares the scores from first to last.
+const fileEntries = joinParts + readEdge + `
 local function upTo(score) return redis.call('ZCOUNT', KEYS[2], '-inf', string.format('%d', score)) end
 local function evict(from, to)
   if from >= to then return end
@@ -145,8 +154,6 @@ var putEntries = fileEntries + `
 local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
 local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
 local function isIntact(front) return since == 0 or complete and edge(front) <= since end
-if size == 0 then return {isIntact(0) and 1 or 0, first, expiry} end
-
 local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
 if math.min(size, cap - held) > room then
   local fresh = size

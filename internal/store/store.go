@@ -36,13 +36,15 @@ type Collections interface {
 	// Put adds or replaces entries, whose ids are distinct and no more than
 	// limits.PerOwner. It stores all of them or none.
 	Put(ctx context.Context, collection Collection, limits Limits, entries []Entry) error
-	// PutFrom is Put for what one of several sources says, and always weighs it. An entry
+	// PutFrom is Put for at least one entry of what one of several sources says, and always weighs it. An entry
 	// keeps what the others have put under its id, and [Parts] tells those apart.
-	// It also checks that nothing has been lost of the writes within relied, and needs no entries for that.
-	// Unless the receipt says so, the entries may not have been written.
+	// It also checks that nothing has been lost of the writes within relied. If something has,
+	// the entries may not be written.
 	PutFrom(
 		ctx context.Context, collection Collection, limits Limits, source Source, entries []Entry, relied Stretch,
 	) (Receipt, error)
+	// Holds reports whether nothing has been lost of the writes within a stretch.
+	Holds(ctx context.Context, collection Collection, relied Stretch) (bool, error)
 	// Add is Put for one entry, unless its id already holds another value.
 	Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error)
 	// Admit adds an id that lives ttl, unless the collection holds limit others. It then returns

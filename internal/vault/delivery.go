@@ -8,31 +8,31 @@ import (
 	"github.com/hushproc/hushproc/internal/store"
 )
 
-// errGone says that an item which was relied on is no longer there.
-var errGone = errors.New("an item has left the store")
-
 // A delivery takes the items of one result to the store.
 type delivery struct {
 	store      store.Store
 	recent     *recentItems
 	collection sealedCollection
 	limits     store.Limits
-	source     store.Source
 	items      []Item
 	prints     []fingerprint
 }
 
 // deliver writes the items that may be missing, and all of them if any has left meanwhile.
-func (d *delivery) deliver(ctx context.Context) error {
-	positions, relied := d.recent.missing(d.prints)
-	err := d.write(ctx, positions, relied)
-	if errors.Is(err, errGone) {
-		err = d.write(ctx, everyPosition(d.items), store.Stretch{})
+func (d *delivery) deliver(ctx context.Context) (err error) {
+	var intact bool
+	if positions, relied := d.recent.missing(d.prints); len(positions) == 0 {
+		intact, err = d.store.Holds(ctx, d.collection.Collection, relied)
+	} else {
+		intact, err = d.write(ctx, positions, relied)
+	}
+	if err == nil && !intact {
+		_, err = d.write(ctx, everyPosition(d.items), store.Stretch{})
 	}
 	return err
 }
 
-func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) error {
+func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) (intact bool, _ error) {
 	const worthSharing = 256
 	entries := make([]store.Entry, len(positions))
 	var failures [cores.Most]error
@@ -42,18 +42,16 @@ func (d *delivery) write(ctx context.Context, positions []int, relied store.Stre
 		}
 	})
 	if err := errors.Join(failures[:]...); err != nil {
-		return err
+		return false, err
 	}
+	source := store.Source(d.collection.ring.Digest("source", []byte(d.collection.Owner), []byte(d.items[0].Home)))
 	stale := d.recent.now() + d.limits.TTL/freshPart
-	receipt, err := d.store.PutFrom(ctx, d.collection.Collection, d.limits, d.source, entries, relied)
-	if err != nil {
-		return err
-	}
-	if !receipt.Intact {
-		return errGone
+	receipt, err := d.store.PutFrom(ctx, d.collection.Collection, d.limits, source, entries, relied)
+	if err != nil || !receipt.Intact {
+		return false, err
 	}
 	d.recent.remember(d.prints, positions, write{receipt.Written, stale})
-	return nil
+	return true, nil
 }
 
 func everyPosition(items []Item) []int {
@@ -66,9 +64,6 @@ func everyPosition(items []Item) []int {
 
 // sealItems fills in the entries for the items at some positions.
 func (s sealedCollection) sealItems(entries []store.Entry, items []Item, positions []int) error {
-	if len(positions) == 0 {
-		return nil
-	}
 	const usualSize = 192
 	var (
 		sealer  = s.ring.Sealer(itemsKind, s.Owner)

@@ -103,7 +103,6 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 	d := delivery{
 		store: v.store, recent: v.recent, collection: collection, items: items,
 		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
-		source: store.Source(collection.ring.Digest("source", []byte(owner), []byte(items[0].Home))),
 		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}
 	return d.deliver(ctx)
