@@ -9,6 +9,7 @@ import (
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/mcp"
 	"github.com/hushproc/hushproc/internal/refusal"
+	"github.com/hushproc/hushproc/internal/vault"
 )
 
 // An Answer is a message on its way from a server.
@@ -41,6 +42,10 @@ func (g *Guard) ToModel(ctx context.Context, route *Route, a Answer) Verdict {
 		in.shadow = route.Shadow // Its tool may be one that is enforced.
 		return answerInstead(g.report(in, refused, false), in, &a)
 	}
+	v := g.options.Vault
+	if a.IsResponse() {
+		v = v.Expecting(ctx, route.Caller.Pseudonym, route.Home, in.event.Tool)
+	}
 	in.results = newResultRules(route, in.tool, &a)
 	rules := &in.results
 	trusted := newTrustedValues(in, &a, rules.failed)
@@ -50,7 +55,7 @@ func (g *Guard) ToModel(ctx context.Context, route *Route, a Answer) Verdict {
 		return answerInstead(g.report(in, refused, false), in, &a)
 	}
 	trusted.vouch(ctx, g.options.Vault, route)
-	stored := g.hide(ctx, in)
+	stored := g.hide(ctx, v, in)
 	annotate(&a, notices(in.plan, &a, rules.failed, stored))
 	if stored.personal {
 		mcp.MakePrivate(a.Result, route.Policy.Vault.TTL)
@@ -80,7 +85,7 @@ func (g *Guard) TextToModel(ctx context.Context, route *Route, text []byte, arou
 
 	refused := refuseAnswer(in)
 	if refused == nil {
-		g.hide(ctx, in)
+		g.hide(ctx, g.options.Vault, in)
 	} else if !in.shadow {
 		return Verdict{Refusal: refused} // Its transport answers, and audits, for each call that waits.
 	}
@@ -103,11 +108,11 @@ func refuseAnswer(in *inspection) *refusal.Refusal {
 }
 
 // hide carries the plan out.
-func (g *Guard) hide(ctx context.Context, in *inspection) kept {
+func (g *Guard) hide(ctx context.Context, v *vault.Vault, in *inspection) kept {
 	mask(in.plan, in.tokens)
 	warnOfInstructions(in.plan)
 	stripBinary(in.plan)
-	stored := keep(ctx, g.options.Vault, &g.causes, in)
+	stored := keep(ctx, v, &g.causes, in)
 	stored.redacted += in.flood.redacted
 	in.plan.Apply()
 	return stored

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// queuedEach is how many batches wait for each helper, so that it never has to sleep.
-	queuedEach = 3
+	// queuedEach is how many batches wait for each helper, which can take a millisecond to wake.
+	queuedEach = 10
 	// pendingEach is how far the walk may run ahead of a helper that has lost its core.
-	pendingEach = 12
+	pendingEach = 16
 )
 
 // A crew searches the batches of one message, and hands them on in their order. For a large

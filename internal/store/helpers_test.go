@@ -80,7 +80,7 @@ func wantCounts(t *testing.T, s store.Tables, name string, want map[string]int64
 
 func holds(t *testing.T, s store.Store, collection store.Collection, relied store.Stretch) bool {
 	t.Helper()
-	intact, err := s.Holds(t.Context(), collection, relied)
+	extent, err := s.Extent(t.Context(), collection)
 	check(t, err)
-	return intact
+	return extent.Covers(relied)
 }

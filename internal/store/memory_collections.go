@@ -50,18 +50,21 @@ func (m *Memory) PutFrom(
 	}
 	first := m.serial + 1
 	err := m.put(collection, limits, entries)
-	return Receipt{Written: Stretch{first, m.serial}, Intact: s.holds(relied)}, err
+	return Receipt{Written: Stretch{first, m.serial}, Intact: m.extent(s).Covers(relied)}, err
 }
 
-// Holds implements [Collections].
-func (m *Memory) Holds(_ context.Context, collection Collection, relied Stretch) (bool, error) {
+// Extent implements [Collections].
+func (m *Memory) Extent(_ context.Context, collection Collection) (Stretch, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.sweep(collection).holds(relied), nil
+	return m.extent(m.sweep(collection)), nil
 }
 
-func (s *memoryCollection) holds(relied Stretch) bool {
-	return relied == Stretch{} || s.order.Len() > 0 && entryOf(s.order.Front()).serial <= relied.First
+func (m *Memory) extent(s *memoryCollection) Stretch {
+	if s.order.Len() == 0 {
+		return Stretch{}
+	}
+	return Stretch{entryOf(s.order.Front()).serial, m.serial}
 }
 
 // Add implements [Collections].

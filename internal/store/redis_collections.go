@@ -29,10 +29,17 @@ func (r *Redis) PutFrom(
 	return Receipt{Written: Stretch{reply[1], reply[2]}, Intact: reply[0] == 1}, nil
 }
 
-// Holds implements [Collections].
-func (r *Redis) Holds(ctx context.Context, collection Collection, relied Stretch) (bool, error) {
-	reply, err := r.run(ctx, "get", holdsScript, collectionKeys(collection), relied.First, relied.Last)
-	return err == nil && reply.Val() == int64(1), err
+// Extent implements [Collections].
+func (r *Redis) Extent(ctx context.Context, collection Collection) (Stretch, error) {
+	reply, err := r.run(ctx, "get", extentScript, collectionKeys(collection))
+	if err != nil {
+		return Stretch{}, err
+	}
+	edges, _ := reply.Int64Slice()
+	if len(edges) != 2 {
+		return Stretch{}, Unexpected
+	}
+	return Stretch{edges[0], edges[1]}, nil
 }
 
 // Add implements [Collections].

@@ -95,10 +95,7 @@ const readEdge = `
 local function edge(at) return tonumber(redis.call('ZRANGE', KEYS[2], at, at, 'WITHSCORES')[2]) or 0 end
 `
 
-// holdsScript takes a stretch.
-var holdsScript = redis.NewScript(openCollection + readEdge + `
-return edge(-1) >= tonumber(ARGV[2]) and edge(0) <= tonumber(ARGV[1]) and 1 or 0
-`)
+var extentScript = redis.NewScript(openCollection + readEdge + `return {edge(0), edge(-1)}`)
 
 // fileEntries stores a batch, and makes room past the cap. It spares the scores from first to last.
 const fileEntries = joinParts + readEdge + `

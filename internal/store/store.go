@@ -43,8 +43,8 @@ type Collections interface {
 	PutFrom(
 		ctx context.Context, collection Collection, limits Limits, source Source, entries []Entry, relied Stretch,
 	) (Receipt, error)
-	// Holds reports whether nothing has been lost of the writes within a stretch.
-	Holds(ctx context.Context, collection Collection, relied Stretch) (bool, error)
+	// Extent returns the stretch from which nothing has been lost.
+	Extent(ctx context.Context, collection Collection) (Stretch, error)
 	// Add is Put for one entry, unless its id already holds another value.
 	Add(ctx context.Context, collection Collection, limits Limits, entry Entry) (taken bool, err error)
 	// Admit adds an id that lives ttl, unless the collection holds limit others. It then returns
@@ -113,6 +113,11 @@ func (s Stretch) With(other Stretch) Stretch {
 		return s
 	}
 	return Stretch{min(s.First, other.First), max(s.Last, other.Last)}
+}
+
+// Covers reports whether all of another stretch lies within this one.
+func (s Stretch) Covers(other Stretch) bool {
+	return other == Stretch{} || s.First <= other.First && other.Last <= s.Last
 }
 
 // A Receipt tells where entries were written, and whether those that were relied on are all there.

@@ -5,13 +5,13 @@ import (
 	"errors"
 
 	"github.com/hushproc/hushproc/internal/cores"
+	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/store"
 )
 
 // A delivery takes the items of one result to the store.
 type delivery struct {
-	store      store.Store
-	recent     *recentItems
+	*Vault
 	collection sealedCollection
 	limits     store.Limits
 	items      []Item
@@ -22,7 +22,7 @@ type delivery struct {
 func (d *delivery) deliver(ctx context.Context) (err error) {
 	var intact bool
 	if positions, relied := d.recent.missing(d.prints); len(positions) == 0 {
-		intact, err = d.store.Holds(ctx, d.collection.Collection, relied)
+		intact, err = d.holds(ctx, relied)
 	} else {
 		intact, err = d.write(ctx, positions, relied)
 	}
@@ -30,6 +30,15 @@ func (d *delivery) deliver(ctx context.Context) (err error) {
 		_, err = d.write(ctx, everyPosition(d.items), store.Stretch{})
 	}
 	return err
+}
+
+func (d *delivery) holds(ctx context.Context, relied store.Stretch) (bool, error) {
+	slot, key := d.repeaters.slot(identity.Pseudonym(d.collection.Owner), d.items[0].Home, d.items[0].Tool)
+	if slot.Store(key); d.outlook.covers(relied) {
+		return true, nil
+	}
+	extent, err := d.store.Extent(ctx, d.collection.Collection)
+	return extent.Covers(relied), err
 }
 
 func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) (intact bool, _ error) {

@@ -101,7 +101,7 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 	}
 	collection := v.collection(owner, itemsKind)
 	d := delivery{
-		store: v.store, recent: v.recent, collection: collection, items: items,
+		Vault: v, collection: collection, items: items,
 		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
 		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}

@@ -33,16 +33,19 @@ var (
 
 // A Vault seals what it stores with the holder's current ring. Goroutines may share it.
 type Vault struct {
-	store  store.Store
-	keys   *keyring.Holder
-	recent *recentItems
+	store     store.Store
+	keys      *keyring.Holder
+	recent    *recentItems
+	repeaters *repeaters
+	// outlook is set by [Vault.Expecting].
+	outlook *outlook
 	// unverified says that its owners are callers whom nobody verified.
 	unverified bool
 }
 
 // New returns a vault on a store.
 func New(s store.Store, keys *keyring.Holder) *Vault {
-	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}}
+	return &Vault{store: s, keys: keys, recent: &recentItems{began: time.Now()}, repeaters: new(repeaters)}
 }
 
 // unverifiedPart is how much of a total the callers whom nobody verified share. One client can be any number of them.
