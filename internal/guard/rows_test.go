@@ -28,3 +28,25 @@ func TestAListOnEachLineIsARow(t *testing.T) {
 	wantSame(t, textOf(t, newRig(t, "").result("t", textResult(fmt.Sprintf(rows, "X48213377", "1984-03-17")))),
 		fmt.Sprintf(rows, "«passport»", "«birth_date»"))
 }
+
+func TestCellsThatAreObjectsFindTheirColumn(t *testing.T) {
+	const (
+		athenaHeader  = `{"Data":[{"VarCharValue":"last_name"},{"VarCharValue":"order"},{"VarCharValue":"dob"}]},`
+		athenaRow     = `{"Data":[{"VarCharValue":"%s"},{"VarCharValue":"1984-03-18"},{"VarCharValue":"%s"}]}`
+		athenaColumns = `"ResultSetMetadata":{"ColumnInfo":[{"Name":"last_name"},{"Name":"order"},{"Name":"dob"}]}`
+		columns       = `[{"name":"last_name"},{"name":"order"},{"name":"dob"}]`
+	)
+	r := newRig(t, "")
+	for _, rows := range []string{
+		`{"schema":{"fields":` + columns + `},"rows":[{"f":[{"v":"%s"},{"v":"1984-03-18"},{"v":"%s"}]}]}`,
+		`{"ResultSet":{"Rows":[` + athenaHeader + athenaRow + `],` + athenaColumns + `}}`,
+		`{"ResultSet":{"Rows":[` + athenaRow + `],` + athenaColumns + `}}`,
+		`{"Rows":[` + athenaHeader + athenaRow + `]}`,
+		`{"Records":[[{"stringValue":"%s"},{"longValue":19840318},{"stringValue":"%s"}]],"ColumnMetadata":` + columns + `}`,
+		`{"columnMetadata":` + columns + `,"records":[[{"stringValue":"%s"},{"isNull":true},{"stringValue":"%s"}]]}`,
+	} {
+		given, want := fmt.Sprintf(rows, "Okafor", "1984-03-17"), fmt.Sprintf(rows, "«person_name»", "«birth_date»")
+		wantSame(t, r.result("t", structured(given)), answerOf(structured(want)))
+		wantSame(t, textOf(t, r.result("t", textResult(given))), want)
+	}
+}

@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -21,15 +22,28 @@ type header struct {
 	headerRow int32
 }
 
+// asRow returns an array's place among the rows of a table, of which BigQuery and Athena put each in an object.
+func (row *Container) asRow() *Place {
+	if box := row.at.in; box != nil && box.length == 0 && isRowBox(row.at.field) {
+		return &box.at
+	}
+	return &row.at
+}
+
+func isRowBox(name []byte) bool { return string(name) == "f" || string(name) == "Data" }
+
 // cellName names an element of an array in an array. The names stand beside the rows, or in a row above.
 // In a row of two, the first cell may also be the name of the second.
 func (row *Container) cellName(index int) []byte {
-	rows := row.at.in
-	t := &rows.table
+	at := row.asRow()
+	rows, t := at.in, &at.in.table
 	if t.header == nil {
 		t.header = noHeader
 		if columns := declaredColumns(rows.at.Container()); len(columns) > 0 {
 			*t = table{&header{columns, -1}, true}
+			if at.index == 0 && slices.EqualFunc(columns, columnNames(row.value), bytes.Equal) {
+				t.headerRow = 0
+			}
 		}
 	}
 	if index == 0 {
@@ -39,7 +53,7 @@ func (row *Container) cellName(index int) []byte {
 		row.header = t.header
 	}
 	var column []byte
-	if index < len(t.columns) && row.at.index > t.headerRow {
+	if index < len(t.columns) && at.index > t.headerRow {
 		column = t.columns[index]
 	}
 	if row.length == 2 && index == 1 && (column == nil || t.headerRow >= 0 && !row.walk.isHeading(column)) {
@@ -53,17 +67,17 @@ func (row *Container) cellName(index int) []byte {
 // consider takes a row as the header if it is the first, or has more to say than the titles above it.
 func (t *table) consider(row *Container) {
 	const maxTitles = 12
-	names := columnNames(row.value)
-	if t.isSettled = row.at.index >= maxTitles; filled(names) <= filled(t.columns) {
+	names, index := columnNames(row.value), row.asRow().index
+	if t.isSettled = index >= maxTitles; filled(names) <= filled(t.columns) {
 		return
 	}
 	isTelling := slices.ContainsFunc(names, row.walk.isHeading)
-	if row.length == 2 && isTelling && !row.walk.isHeading(names[1]) && !row.standsOverValues() {
+	if row.length == 2 && row.asRow() == &row.at && isTelling && !row.walk.isHeading(names[1]) && !row.standsOverValues() {
 		t.isSettled = true // It is a list of pairs.
 		return
 	}
-	if isTelling || row.at.index == 0 && row.length > 2 {
-		t.header, t.isSettled = &header{names, row.at.index}, isTelling
+	if isTelling || index == 0 && row.length > 2 {
+		t.header, t.isSettled = &header{names, index}, isTelling
 	}
 }
 
@@ -90,7 +104,7 @@ func filled(names [][]byte) (count int) {
 
 var columnMembers = []string{
 	"columns", "column_names", "columnNames", "columnHeaders", "headers", "header", "fields", "cols", "keys", "meta",
-	"metaData", "schema", "description",
+	"metaData", "schema", "description", "ColumnMetadata", "columnMetadata", "ResultSetMetadata",
 }
 
 func declaredColumns(record Value) [][]byte {
@@ -99,7 +113,7 @@ func declaredColumns(record Value) [][]byte {
 	for name, member := range record.Members() {
 		if slices.Contains(columnMembers, string(name.Text())) {
 			if member.Kind() == Object { // "schema": {"fields": […]}
-				member = member.Get("fields")
+				member = cmp.Or(member.Get("fields"), member.Get("ColumnInfo"))
 			}
 			if names := columnNames(member); filled(names) > 0 {
 				return names
@@ -116,7 +130,7 @@ func columnNames(list Value) (names [][]byte) {
 	const maxColumns = 256
 	for i, column := range list.Elements() {
 		if column.Kind() == Object {
-			column = column.Get("name")
+			column = cmp.Or(column.Get("name"), column.Get("Name"), column.Get("VarCharValue"))
 		}
 		if i == maxColumns {
 			break

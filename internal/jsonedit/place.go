@@ -92,7 +92,7 @@ func (c *Container) Member(name []byte) Place { return Place{in: c, field: name}
 // Element returns the place of an array's element. Ask for them in order.
 func (c *Container) Element(index int) Place {
 	place := Place{in: c, index: int32(index)}
-	if rows := c.at.in; rows != nil && rows.length > 0 && rows.value.doc == c.value.doc {
+	if rows := c.asRow().in; rows != nil && rows.length > 0 && rows.value.doc == c.value.doc {
 		place.field = c.cellName(index)
 	}
 	return place

@@ -14,6 +14,7 @@ func wrapping(place Place, name []byte) (levels int) {
 	switch string(name) {
 	case "S", "N", "SS", "NS", // DynamoDB
 		"stringValue", "integerValue", "timestampValue", "string_value", // Firestore
+		"VarCharValue", "longValue", // Athena, and the data APIs of Redshift and RDS
 		"$date", "$numberLong", // MongoDB
 		"#text", "_text": // XML as JSON
 		return 1
@@ -22,6 +23,10 @@ func wrapping(place Place, name []byte) (levels int) {
 	case "content":
 		if string(place.Name(1)) == "text" {
 			return 3
+		}
+	case "v": // BigQuery
+		if string(place.Name(2)) == "f" {
+			return 1
 		}
 	case "start":
 		if string(place.Name(1)) == "date" {
