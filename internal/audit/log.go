@@ -15,7 +15,7 @@ const (
 	maxQueued = 4 << 20
 	// gathering lets a busy guard share one system call among many events.
 	gathering = 20 * time.Millisecond
-	// Events are encoded together, which no call waits for unless so many have gathered.
+	// Encoding events together is several times faster. This many at most hold up a caller meanwhile.
 	maxUnencoded = 32
 	// maxWrite is the most that a pipe takes whole, so that no kill and no other
 	// writer cuts a line, unless the line itself is longer.

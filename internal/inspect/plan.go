@@ -108,7 +108,7 @@ func (p *Plan) ByValue(yield func([]Decision) bool) {
 	}
 }
 
-// First returns the first decision of a source that has an action, or nil.
+// First returns the first of the rules' decisions on a source that has an action, or nil.
 func (p *Plan) First(source Source, action policy.Action) *Decision {
 	for i := 0; i < len(p.Decisions) && p.Has(source); i++ {
 		if d := &p.Decisions[i]; d.Source == source && d.Action == action {

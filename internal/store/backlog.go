@@ -64,10 +64,10 @@ func (w *writers) await(ctx context.Context, collection Collection) (done func()
 	for {
 		other, busy := w.byCollection.LoadOrStore(collection, own)
 		if !busy {
-			return sync.OnceFunc(func() {
+			return func() {
 				w.byCollection.Delete(collection)
 				close(own)
-			}), nil
+			}, nil
 		}
 		select {
 		case <-other.(chan struct{}):

@@ -89,6 +89,64 @@ func testLargeTotal(t *testing.T, a, _ store.Store, collection store.Collection)
 	}
 }
 
+func testLargeJoinAtTheCap(t *testing.T, a, b store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: roomy.Total}
+	for source, ids := range [][]string{numbered("a", 3*many), append(numbered("b", 3*many-1), "a0")} {
+		_, err := a.PutFrom(t.Context(), collection, limits, store.Source{byte(source)}, entries(ids...), store.Stretch{})
+		check(t, err)
+	}
+	wantParts(t, b, collection, []string{"a0"}, 2)
+	wantParts(t, b, collection, numbered("a", 3*many)[1:], 0)
+}
+
+func testLargeWritesInTurn(t *testing.T, a, _ store.Store, collection store.Collection) {
+	limits, accepted := store.Limits{TTL: time.Hour, PerOwner: 4 * many, Total: 8 * many}, 0
+	for _, owner := range numbered(collection.Owner, 6) {
+		err := a.Put(t.Context(), store.Collection{Owner: owner, Kind: collection.Kind}, limits,
+			entries(numbered("", 3*many)...))
+		if err == nil {
+			accepted++
+		} else if !errors.Is(err, store.Full) {
+			t.Fatal(err)
+		}
+	}
+	if accepted != 2 {
+		t.Errorf("%d writes were accepted, where two fit", accepted)
+	}
+}
+
+func testForgetAfterLargeWrite(t *testing.T, a, b store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: roomy.Total}
+	for range 8 {
+		check(t, a.Put(t.Context(), collection, limits, entries(numbered("", 3*many)...)))
+		_, err := b.Forget(t.Context(), collection.Owner)
+		if check(t, err); len(ids(t, b, collection)) > 0 {
+			t.Fatal("entries are left")
+		}
+	}
+}
+
+func testLossOutOfTurn(t *testing.T, a, b store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 2, Total: roomy.Total}
+	first, err := a.PutFrom(t.Context(), collection, limits, store.Source{}, entries("a", "b"), store.Stretch{})
+	check(t, err)
+	limits.TTL = time.Minute
+	second, err := b.PutFrom(t.Context(), collection, limits, store.Source{}, entries("c"), first.Written)
+	if check(t, err); second.Intact || holds(t, a, collection, first.Written) {
+		t.Error("a has made room for c, and counts as there")
+	}
+	wantParts(t, a, collection, []string{"a"}, 0)
+
+	limits = store.Limits{TTL: time.Hour, PerOwner: 3, Total: roomy.Total}
+	third, err := a.PutFrom(t.Context(), collection, limits, store.Source{}, entries("x", "y", "z"), store.Stretch{})
+	check(t, err)
+	_, err = b.Renew(t.Context(), collection, []string{"y"}, store.Limits{TTL: time.Minute})
+	check(t, err)
+	if check(t, a.Put(t.Context(), collection, limits, entries("w"))); holds(t, a, collection, third.Written) {
+		t.Error("y has lost its place, has made room for w, and counts as there")
+	}
+}
+
 func TestABacklogOutlivesItsWriterAndIsFiledWithNoMemoryLeft(t *testing.T) {
 	t.Parallel()
 	redis, collection, all := redistest.Test(t, redistest.Options{}), newCollection(), numbered("", many)

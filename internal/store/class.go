@@ -40,7 +40,7 @@ var advice = map[Class]string{
 	Clustered:   "this Redis is a cluster: use redis+cluster://",
 	OutOfMemory: "Redis is at its maxmemory",
 	Full: "the store holds as many entries as it may: for hidden values, raise vault.max_total, " +
-		"of which callers with no verified token share a tenth",
+		"of which callers with no verified token get a tenth",
 	Unexpected: "Redis gave an unexpected answer",
 }
 

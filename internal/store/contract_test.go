@@ -31,6 +31,10 @@ var contract = map[string]func(t *testing.T, a, b store.Store, collection store.
 	"large writes are whole, joined and spared at once":       testLargeWritesFromSources,
 	"a large write tells whether it drops earlier ones":       testLargeReceipts,
 	"a large write takes only the room of its new entries":    testLargeTotal,
+	"a large write evicts nothing that it adds to":            testLargeJoinAtTheCap,
+	"a large write counts toward the total at once":           testLargeWritesInTurn,
+	"forget leaves nothing of a large write":                  testForgetAfterLargeWrite,
+	"an entry that leaves out of turn counts as lost":         testLossOutOfTurn,
 	"the owner's cap is exact under races":                    testOwnerCapRaces,
 	"the total refuses growth and nothing else":               testTotal,
 	"expiry makes room in the total":                          testTotalExpiry,
@@ -189,6 +193,19 @@ func testWeights(t *testing.T, a, b store.Store, collection store.Collection) {
 	if all, _ := a.List(t.Context(), collection); err != nil || got[0] != nil || got[1] == nil || got[2] == nil ||
 		len(all) != limits.PerOwner || !strings.HasPrefix(all[len(all)-4].ID, "used") {
 		t.Errorf("%d entries are kept, %v; want only new and used, with the fillers of used renewed too", len(all), err)
+	}
+
+	// The filler of one source's part goes first, and renewing the entry must not take its owner past the cap.
+	limits.PerOwner = 2
+	for source, sealed := range [][]byte{make([]byte, store.SlotSize), {1}} {
+		_, err = a.PutFrom(t.Context(), collection, limits, store.Source{byte(source)}, []store.Entry{{ID: "both", Sealed: sealed}},
+			store.Stretch{})
+		check(t, err)
+	}
+	check(t, a.Put(t.Context(), collection, limits, entries("other")))
+	_, err = b.Renew(t.Context(), collection, []string{"both"}, limits)
+	if all, _ := a.List(t.Context(), collection); err != nil || len(all) != limits.PerOwner {
+		t.Errorf("after renewing there are %d, %v", len(all), err)
 	}
 }
 

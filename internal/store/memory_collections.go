@@ -14,6 +14,8 @@ type memoryCollection struct {
 	sweeper *time.Timer
 	// total names the count that its entries go toward.
 	total string
+	// lost is the last serial that may have left out of turn, as it can after a TTL is lowered.
+	lost int64
 }
 
 type memoryEntry struct {
@@ -64,7 +66,7 @@ func (m *Memory) extent(s *memoryCollection) Stretch {
 	if s.order.Len() == 0 {
 		return Stretch{}
 	}
-	return Stretch{entryOf(s.order.Front()).serial, m.serial}
+	return Stretch{max(entryOf(s.order.Front()).serial, s.lost+1), m.serial}
 }
 
 // Add implements [Collections].
@@ -139,7 +141,7 @@ func (m *Memory) put(collection Collection, limits Limits, entries []Entry) erro
 	expires := time.Now().Add(limits.TTL)
 	before := s.order.Back()
 	for before != nil && entryOf(before).expires.After(expires) {
-		before = before.Prev()
+		before, s.lost = before.Prev(), m.serial
 	}
 	for _, entry := range entries {
 		m.serial++
@@ -183,6 +185,7 @@ func (m *Memory) Renew(_ context.Context, collection Collection, ids []string, l
 			}
 		}
 	}
+	found = slices.DeleteFunc(found, func(entry Entry) bool { return s.byID[entry.ID] == nil })
 	return values, m.put(collection, Limits{TTL: limits.TTL, PerOwner: math.MaxInt32, Total: math.MaxInt}, found)
 }
 

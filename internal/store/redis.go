@@ -198,6 +198,17 @@ func (r *Redis) Ping(ctx context.Context) error {
 
 // Forget implements [Store].
 func (r *Redis) Forget(ctx context.Context, owner string) (bool, error) {
+	found, err := r.deleteAll(ctx, owner)
+	if err != nil {
+		return found, err
+	}
+	// A backlog that is filed during one scan can move to keys which that has passed.
+	more, err := r.deleteAll(ctx, owner)
+	return found || more, err
+}
+
+// deleteAll deletes the keys that one scan finds, and each collection's at once.
+func (r *Redis) deleteAll(ctx context.Context, owner string) (bool, error) {
 	pattern, found := ownerKey(owner, "*"), false
 	for cursor := uint64(0); ; {
 		err := r.do(ctx, "forget", pattern, func(ctx context.Context) (err error) {
@@ -211,8 +222,12 @@ func (r *Redis) Forget(ctx context.Context, owner string) (bool, error) {
 			if keys, cursor, err = node.Scan(ctx, cursor, pattern, scanCount).Result(); err != nil || len(keys) == 0 {
 				return err
 			}
+			var doomed []string
+			for _, key := range keys {
+				doomed = append(doomed, keysWith(key)...)
+			}
 			found = true
-			return r.client.Del(ctx, keys...).Err()
+			return r.client.Del(ctx, doomed...).Err()
 		})
 		if err != nil || cursor == 0 {
 			return found, err

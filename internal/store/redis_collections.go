@@ -180,7 +180,7 @@ func (r *Redis) read(
 func (r *Redis) run(
 	ctx context.Context, operation string, script *redis.Script, keys []string, args ...any,
 ) (reply *redis.Cmd, err error) {
-	for start := time.Now(); time.Since(start) < Deadline; {
+	for {
 		err = r.do(ctx, operation, keys[0], func(ctx context.Context) error {
 			if reply = script.Run(ctx, r.client, keys, args...); errors.Is(reply.Err(), redis.Nil) {
 				return Full
@@ -194,10 +194,9 @@ func (r *Redis) run(
 			return nil, err
 		}
 	}
-	return nil, Timeout
 }
 
-// file files a backlog, one batch in each trip.
+// file files a backlog, in as many trips as that takes.
 func (r *Redis) file(ctx context.Context, keys []string) error {
 	for {
 		var reply []any
@@ -211,7 +210,7 @@ func (r *Redis) file(ctx context.Context, keys []string) error {
 		if total, _ := reply[1].(string); total != "" {
 			r.noteChanges(total, numbersOf(reply[2:]))
 		}
-		if reply[0] == int64(0) {
+		if reply[0] == int64(1) {
 			return nil
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -9,7 +10,12 @@ import (
 // A collection is a hash of sealed values, KEYS[1], a sorted set of the same ids
 // by their expiry in microseconds, KEYS[2], and its backlog, KEYS[3].
 func collectionKeys(collection Collection) []string {
-	key := ownerKey(collection.Owner, collection.Kind)
+	return keysWith(ownerKey(collection.Owner, collection.Kind))
+}
+
+// keysWith returns the keys of the collection to which a key belongs, if it is one's.
+func keysWith(key string) []string {
+	key = strings.TrimSuffix(strings.TrimSuffix(key, ":expiry"), ":backlog")
 	return []string{key, key + ":expiry", key + ":backlog"}
 }
 
@@ -38,8 +44,8 @@ const orderedEntries = 64
 // changeCollection is for scripts that move expiries. They set expiry, after which those
 // lie, and width, that of the total's periods. The change of each period is counted.
 // Commands take many entries at once, which is several times faster, but Lua's stack is small.
-var changeCollection = `
-local changes, ordered = {}, ` + strconv.Itoa(orderedEntries) + `
+var changeCollection = readEdge + `
+local changes, shortened, ordered = {}, 0, ` + strconv.Itoa(orderedEntries) + `
 local function count(at, change)
   local period = math.ceil(at / width) * width
   changes[period] = (changes[period] or 0) + change
@@ -57,6 +63,7 @@ local function callWith(command, key, list, first, last)
   end
   return replies or {}
 end
+local function lose(score) redis.call('HSET', KEYS[1], 'lost', string.format('%d', math.max(lost(), score))) end
 -- renew takes pairs of anything and an id, and puts scores in place of the former.
 local function renew(scored, last)
   local score
@@ -70,10 +77,15 @@ local function renew(scored, last)
   end
   count(expiry, last / 2)
   callWith('ZADD', KEYS[2], scored, 1, last)
+  if shortened > expiry then lose(shortened) end
 end
 local function uncount(id)
   local before = redis.call('ZSCORE', KEYS[2], id)
-  if before then count(before, -1) end
+  if before then
+    count(before, -1)
+    shortened = math.max(shortened, before)
+  end
+  return before
 end
 local function finish()
   local last = redis.call('ZRANGE', KEYS[2], -1, -1, 'WITHSCORES')[2]
@@ -90,113 +102,24 @@ local function finish()
 end
 `
 
-// readEdge gives the expiry at a rank, or 0.
+// readEdge has edge give the expiry at a rank, or 0, and front that from which nothing would be lost without
+// the ranks before it. The hash notes the last expiry that was cut short, which happens after a TTL is lowered.
 const readEdge = `
 local function edge(at) return tonumber(redis.call('ZRANGE', KEYS[2], at, at, 'WITHSCORES')[2]) or 0 end
-`
-
-var extentScript = redis.NewScript(openCollection + readEdge + `return {edge(0), edge(-1)}`)
-
-// fileEntries stores a batch, and makes room past the cap. It spares the scores from first to last.
-const fileEntries = joinParts + readEdge + `
-local function upTo(score) return redis.call('ZCOUNT', KEYS[2], '-inf', string.format('%d', score)) end
-local function evict(from, to)
-  if from >= to then return end
-  local at = from
-  while at < to do
-    local score = edge(at)
-    local after = math.min(math.max(upTo(math.ceil(score / width) * width), at + 1), to)
-    count(score, at - after)
-    at = after
-  end
-  callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], from, to - 1))
-  redis.call('ZREMRANGEBYRANK', KEYS[2], from, to - 1)
-end
-local function read(batch)
-  local fields, ids = cmsgpack.unpack(batch), {}
-  for i = 1, #fields / 2 do ids[i] = fields[2 * i - 1] end
-  return fields, callWith('HMGET', KEYS[1], ids)
-end
-local function file(batch, joins, cap, first, last)
-  local fields, present = read(batch)
-  for i = 1, #present do
-    if present[i] then
-      uncount(fields[2 * i - 1])
-      if joins == '1' then fields[2 * i] = combine(fields[2 * i], present[i]) end
-    end
-  end
-  -- Redis checks its memory only until a script's first write, so that must be one that grows.
-  callWith('HSET', KEYS[1], fields)
-  table.insert(fields, 1, 0)
-  renew(fields, #fields - 1)
-  local held = redis.call('ZCARD', KEYS[2])
-  if held > cap then
-    local before, after = upTo(first - 1), upTo(last)
-    evict(after, math.min(after + held - cap - before, held))
-    evict(0, math.min(held - cap, before))
-  end
+local function lost() return tonumber(redis.call('HGET', KEYS[1], 'lost')) or 0 end
+local function front(at)
+  -- A Redis that is set to evict keys may have taken the hash alone.
+  if redis.call('HLEN', KEYS[1]) < redis.call('ZCARD', KEYS[2]) then return edge(-1) + 1 end
+  return math.max(edge(at), lost() + 1)
 end
 `
+
+var extentScript = redis.NewScript(openCollection + readEdge + `return {front(0), edge(-1)}`)
 
 // beginChange takes the entries' life and the width.
 var beginChange = openCollection + `
 local expiry, width = now + tonumber(ARGV[1]), tonumber(ARGV[2])
 ` + changeCollection
-
-// putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on, whether
-// parts are joined, the total's name, the count of entries, and their batches. It returns nil when there is no
-// room. Otherwise it returns whether that stretch is intact, the stretch written, and pairs of a period and
-// its change in count.
-var putEntries = fileEntries + `
-local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
-local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
-local function isIntact(front) return since == 0 or complete and edge(front) <= since end
-local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
-if math.min(size, cap - held) > room then
-  local fresh = size
-  for i = 10, #ARGV do
-    local _, present = read(ARGV[i])
-    for j = 1, #present do fresh = fresh - (present[j] and 1 or 0) end
-  end
-  if fresh > room then return false end
-end
-if size <= ` + strconv.Itoa(filedAtOnce) + ` then
-  file(ARGV[10], ARGV[7], cap, first, expiry + math.min(size, ordered))
-  return {isIntact(0) and 1 or 0, first, expiry, unpack(finish())}
-end
-
--- Which entries are new is not yet known, so all are taken to need room.
-local excess, last = math.max(held + size - cap, 0), expiry + ordered * (#ARGV - 9)
-if since ~= 0 and (excess >= held or not isIntact(excess)) then return {0, 0, 0} end
-callWith('RPUSH', KEYS[3], ARGV, 10)
-redis.call('RPUSH', KEYS[3], string.format('%d %d %d %d %s %s', first, last, width, cap, ARGV[7], ARGV[8]))
-redis.call('PEXPIREAT', KEYS[3], math.ceil(last / 1000))
-return {1, first, last - ordered + 1}
-`
-
-var putScript = redis.NewScript(beginChange + putEntries)
-
-// addScript returns a list of one when the id is taken. The same value is its own retry.
-var addScript = redis.NewScript(beginChange + `
-local entry = cmsgpack.unpack(ARGV[10])
-local earlier = redis.call('HGET', KEYS[1], entry[1])
-if earlier and earlier ~= entry[2] then return {0} end
-` + putEntries)
-
-// fileScript files a backlog's first batch. It returns how many are left, the total's name, and the changes.
-// Its first write frees memory, so it also works in a Redis that has none left.
-var fileScript = redis.NewScript(sweepCollection + `
-local terms = redis.call('LINDEX', KEYS[3], -1)
-if not terms then return {0, ''} end
-local first, last, width, cap, joins, total = string.match(terms, '^(%d+) (%d+) (%d+) (%d+) (%d) (.*)$')
-local expiry
-` + changeCollection + fileEntries + `
-local batch, left = redis.call('LPOP', KEYS[3]), redis.call('LLEN', KEYS[3]) - 1
-if left == 0 then redis.call('DEL', KEYS[3]) end
-expiry, width = last - ordered * (left + 1), tonumber(width)
-file(batch, joins, tonumber(cap), tonumber(first), tonumber(last))
-return {left, total, unpack(finish())}
-`)
 
 // renewScript goes on with ids, and returns their values and then the changes.
 var renewScript = redis.NewScript(beginChange + fillersOfParts + `
@@ -211,9 +134,11 @@ for i, value in ipairs(callWith('HMGET', KEYS[1], ids)) do
 end
 -- A Redis that is out of memory can still be read.
 local scored = {}
-for i, id in ipairs(found) do
-  uncount(id)
-  scored[2 * i - 1], scored[2 * i] = 0, id
+for _, id in ipairs(found) do
+  if uncount(id) then
+    local at = #scored
+    scored[at + 1], scored[at + 2] = 0, id
+  end
 end
 if not pcall(renew, scored, #scored) then changes = {} end
 for _, number in ipairs(finish()) do values[#values + 1] = number end

@@ -200,3 +200,16 @@ func TestURLsAsPeopleWriteThem(t *testing.T) {
 		t.Errorf("database 3 is unused: %s", databases)
 	}
 }
+
+func TestEntriesWhoseHashRedisHasEvictedCountAsLost(t *testing.T) {
+	t.Parallel()
+	redis, collection := redistest.Test(t, redistest.Options{}), newCollection()
+	s := open(t, redis.URL(), store.Options{})
+	first, err := s.PutFrom(t.Context(), collection, roomy, store.Source{}, entries("a", "b"), store.Stretch{})
+	check(t, err)
+	admin(t, redis.Nodes[0], "DEL", "hushproc:v1:{"+collection.Owner+"}:"+collection.Kind)
+	second, err := s.PutFrom(t.Context(), collection, roomy, store.Source{}, entries("c"), first.Written)
+	if check(t, err); second.Intact || holds(t, s, collection, first.Written) {
+		t.Error("they count as there")
+	}
+}

@@ -1,5 +1,5 @@
 // Package store keeps sealed bytes and counters, in Redis or in the process.
-// Every operation is atomic, is safe to retry, and ends within [Deadline].
+// Every operation is atomic and safe to retry.
 //
 // internal/store/FORMAT.md states the layout in Redis, which is promised for good.
 package store
@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Deadline is the longest that any operation waits for Redis. Once one has
+// Deadline is the longest that any operation waits for an answer from Redis. Once one has
 // waited that long, the next ones fail at once until Redis answers again.
 const Deadline = 2 * time.Second
 

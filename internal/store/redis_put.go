@@ -1,0 +1,117 @@
+package store
+
+import (
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// fileEntries has file store a batch, and makeRoom evict so many entries, but none with a score from first to last.
+const fileEntries = joinParts + `
+local function upTo(score) return redis.call('ZCOUNT', KEYS[2], '-inf', string.format('%d', score)) end
+local function evict(from, to)
+  if from >= to then return end
+  local at = from
+  while at < to do
+    local score = edge(at)
+    local after = math.min(math.max(upTo(math.ceil(score / width) * width), at + 1), to)
+    count(score, at - after)
+    at = after
+  end
+  callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], from, to - 1))
+  redis.call('ZREMRANGEBYRANK', KEYS[2], from, to - 1)
+end
+local function read(batch)
+  local fields, ids = cmsgpack.unpack(batch), {}
+  for i = 1, #fields / 2 do ids[i] = fields[2 * i - 1] end
+  return fields, callWith('HMGET', KEYS[1], ids)
+end
+local function file(batch, joins)
+  local fields, present = read(batch)
+  for i = 1, #present do
+    if present[i] then
+      uncount(fields[2 * i - 1])
+      if joins == '1' then fields[2 * i] = combine(fields[2 * i], present[i]) end
+    end
+  end
+  -- Redis checks its memory only until a script's first write, so that must be one that grows.
+  callWith('HSET', KEYS[1], fields)
+  table.insert(fields, 1, 0)
+  renew(fields, #fields - 1)
+end
+local function makeRoom(excess, first, last)
+  if excess <= 0 then return end
+  local before, after = upTo(first - 1), upTo(last)
+  local to = math.min(after + excess - before, redis.call('ZCARD', KEYS[2]))
+  if after < to then lose(edge(to - 1)) end
+  evict(after, to)
+  evict(0, math.min(excess, before))
+end
+`
+
+// putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on, whether
+// parts are joined, the total's name, the count of entries, and their batches. It returns nil when there is no
+// room. Otherwise it returns whether that stretch is intact, the stretch written, and pairs of a period and
+// its change in count.
+var putEntries = fileEntries + `
+local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
+local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
+local function isIntact(at) return since == 0 or complete and front(at) <= since end
+local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
+local growth = math.max(math.min(size, cap - held), 0)
+if growth > room then
+  growth = size
+  for i = 10, #ARGV do
+    local _, present = read(ARGV[i])
+    for j = 1, #present do growth = growth - (present[j] and 1 or 0) end
+  end
+  if growth > room then return false end
+end
+if size <= ` + strconv.Itoa(filedAtOnce) + ` then
+  file(ARGV[10], ARGV[7])
+  makeRoom(redis.call('ZCARD', KEYS[2]) - cap, first, expiry)
+  return {isIntact(0) and 1 or 0, first, expiry, unpack(finish())}
+end
+
+-- Which entries are new is not yet known, so all are taken to need room, which is reserved in the total.
+local excess, last = math.max(held + size - cap, 0), expiry + ordered * (#ARGV - 9)
+if since ~= 0 and (excess >= held or not isIntact(excess)) then return {0, 0, 0} end
+callWith('RPUSH', KEYS[3], ARGV, 10)
+redis.call('RPUSH', KEYS[3], string.format('%d %d %d %d %d %s %s', first, last, width, cap, growth, ARGV[7], ARGV[8]))
+redis.call('PEXPIREAT', KEYS[3], math.ceil(last / 1000))
+return {1, first, last - ordered + 1, math.ceil(last / width) * width, growth}
+`
+
+var putScript = redis.NewScript(beginChange + putEntries)
+
+// addScript returns a list of one when the id is taken. The same value is its own retry.
+var addScript = redis.NewScript(beginChange + `
+local entry = cmsgpack.unpack(ARGV[10])
+local earlier = redis.call('HGET', KEYS[1], entry[1])
+if earlier and earlier ~= entry[2] then return {0} end
+` + putEntries)
+
+// fileScript takes one step with a backlog: it files a batch, and once none is left makes some room, since any
+// earlier it could evict what a later batch adds to. It returns whether it is done, the total's name, and the
+// changes. Its first write takes no memory, so it also works in a Redis that has none left.
+var fileScript = redis.NewScript(sweepCollection + `
+local terms = redis.call('LINDEX', KEYS[3], -1)
+if not terms then return {1, ''} end
+local first, last, width, cap, reserved, joins, total = string.match(terms, '^(%d+) (%d+) (%d+) (%d+) (%d+) (%d) (.*)$')
+local expiry
+` + changeCollection + fileEntries + `
+local left, size = redis.call('LLEN', KEYS[3]) - 1, ` + strconv.Itoa(batchSize) + `
+if left > 0 then
+  expiry = last - ordered * left
+  local filed = size * (expiry + 1 - first) / ordered
+  count(last, math.min(reserved, filed) - math.min(reserved, filed + size))
+  file(redis.call('LPOP', KEYS[3]), joins)
+end
+local excess, most = redis.call('ZCARD', KEYS[2]) - cap, 2 * size
+local done = left <= 1 and excess <= most
+if left <= 1 then
+  redis.call('PEXPIREAT', KEYS[3], done and 0 or math.ceil(last / 1000))
+  makeRoom(math.min(excess, most), first, last)
+end
+return {done and 1 or 0, total, unpack(finish())}
+`)
