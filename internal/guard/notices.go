@@ -25,7 +25,7 @@ const (
 		"Tokens from earlier results may have made room: if one is refused, get its result again."
 	fullNotice = "The guard's vault, which all users share, has no room for this result's values, so they are " +
 		"[REDACTED:…] markers, which no tool accepts. If the task needs them, try again later, or tell the user " +
-		"that the operator must raise vault.max_total."
+		"that the operator must raise vault.max_total or Redis's maxmemory."
 	unstoredNotice = "The guard could not store the values behind this result's tokens just now, so a tool may " +
 		"refuse them. Before you pass one on, get this result again."
 )

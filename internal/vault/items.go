@@ -5,6 +5,7 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -91,7 +92,7 @@ func (i *Item) Weight() int {
 
 // Keep stores some items, or extends their life. They come from one result, have distinct placeholders,
 // and weigh no more than limits.MaxPerUser. After an error none may be relied on. What this replica has
-// just stored is not written again, if the store confirms in the same trip that it is still there.
+// just stored is not written again, if the store confirms that it was still there after the result came.
 func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limits, items []Item) error {
 	if len(items) == 0 {
 		return nil
@@ -105,7 +106,11 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
 		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}
-	return d.deliver(ctx)
+	err := d.deliver(ctx)
+	if errors.Is(err, store.OutOfMemory) {
+		return ErrFull
+	}
+	return err
 }
 
 // Fetch returns, in one batch, the items behind an owner's distinct placeholders, one for each home that

@@ -27,7 +27,7 @@ const (
 var (
 	ErrNoOwner  = errors.New("a caller with no identity owns nothing")
 	ErrTooLarge = errors.New("a value is larger than the vault keeps")
-	// ErrFull says that all users together have reached the policy's vault.max_total.
+	// ErrFull says that all users together have reached the policy's vault.max_total, or Redis's maxmemory.
 	ErrFull error = store.Full
 )
 

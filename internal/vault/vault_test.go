@@ -14,6 +14,7 @@ import (
 	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/keyring"
 	"github.com/hushproc/hushproc/internal/keyring/keyringtest"
+	"github.com/hushproc/hushproc/internal/redistest"
 	"github.com/hushproc/hushproc/internal/store"
 	"github.com/hushproc/hushproc/internal/vault"
 )
@@ -192,5 +193,18 @@ func TestWordsAreRecentBoundedAndOwned(t *testing.T) {
 	}
 	if err := v.AddWords(t.Context(), "", "x", time.Hour); !errors.Is(err, vault.ErrNoOwner) {
 		t.Errorf("words of nobody: %v", err)
+	}
+}
+
+func TestARedisThatHasNoMemoryLeftIsAFullVault(t *testing.T) {
+	redis := redistest.Test(t, redistest.Options{})
+	_, err := redis.Nodes[0].Do(t.Context(), "CONFIG", "SET", "maxmemory", "1")
+	check(t, err)
+	s, err := store.Open(redis.URL(), store.Options{})
+	check(t, err)
+	defer s.Close()
+	_, _, keys := newVault(t)
+	if err := vault.New(s, keys).Keep(t.Context(), ada, limits, []vault.Item{link("a")}); !errors.Is(err, vault.ErrFull) {
+		t.Errorf("got %v, want ErrFull", err)
 	}
 }
