@@ -144,8 +144,8 @@ func TestCallersWhomNobodyVerifiedShareOnePart(t *testing.T) {
 		})
 		stored += len(referencePattern.FindAllString(got.client, -1))
 	}
-	// Their part is 100 entries of 1 KiB, and each link takes 28.
-	if stored != 3 {
+	// Their part is 100 entries of 1 KiB, and each link takes 21.
+	if stored != 4 {
 		t.Errorf("%d links of 20 KiB were stored", stored)
 	}
 	if got := r.result("t", textResult(link)); !referencePattern.MatchString(got) {

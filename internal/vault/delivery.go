@@ -73,21 +73,21 @@ func everyPosition(items []Item) []int {
 
 // sealItems fills in the entries for the items at some positions.
 func (s sealedCollection) sealItems(entries []store.Entry, items []Item, positions []int) error {
-	const usualSize = 192
+	const usualSize = 128
 	var (
-		sealer  = s.ring.Sealer(itemsKind, s.Owner)
-		sealed  = make([]byte, 0, len(positions)*usualSize)
-		namer   = s.itemNamer()
-		digits  = make([]byte, 0, len(positions)*2*idBytes)
-		records recordWriter
+		sealer = s.ring.Sealer(itemsKind, s.Owner)
+		sealed = make([]byte, 0, len(positions)*usualSize)
+		namer  = s.itemNamer()
+		digits = make([]byte, 0, len(positions)*2*idBytes)
+		record []byte
+		err    error
 	)
 	for _, i := range positions {
 		digits = namer.appendID(digits, items[i].Placeholder)
 	}
 	ids := string(digits)
 	for at, i := range positions {
-		record, err := records.write(&items[i])
-		if err != nil {
+		if record, err = appendRecord(record[:0], &items[i]); err != nil {
 			return err
 		}
 		id, start := ids[at*2*idBytes:][:2*idBytes], len(sealed)

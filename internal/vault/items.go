@@ -8,8 +8,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/identity"
 	"github.com/hushproc/hushproc/internal/keyring"
@@ -139,7 +137,7 @@ func (v *Vault) Fetch(
 	for i, entry := range entries {
 		add := func(sealed, record []byte) {
 			item := Item{Placeholder: placeholders[i/each], KeyID: keyring.SealedKeyID(sealed)}
-			if record != nil && json.Unmarshal(record, &item) == nil {
+			if readRecord(record, &item) {
 				items[item.Placeholder] = append(items[item.Placeholder], item)
 			}
 		}

@@ -1,50 +1,44 @@
 package vault
 
 import (
-	"encoding/base64"
+	"encoding/binary"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/hushproc/hushproc/detectors"
 )
 
-// A recordWriter encodes the items of one message. Most differ only in their value, so it encodes the rest once.
-type recordWriter struct {
-	rests map[rest][]byte
-	// last and members are those of the latest item.
-	last    rest
-	members []byte
-	record  []byte
-}
+// plainRecord opens the record of an item that has no spelling, as nearly all have. It is half the size of JSON.
+const plainRecord = 1
 
-// A rest is all of an item but its value.
-type rest struct {
-	typ                detectors.Type
-	server, tool, role string
-	home               Home
-}
-
-// write returns an item's record, which is valid until the next call.
-func (w *recordWriter) write(item *Item) (_ []byte, err error) {
+// appendRecord appends what is sealed of an item.
+func appendRecord(dst []byte, item *Item) ([]byte, error) {
 	if !item.isPlain() {
-		return json.Marshal(item)
+		record, err := json.Marshal(item)
+		return append(dst, record...), err
 	}
-	key := rest{item.Type, item.Server, item.Tool, item.Role, item.Home}
-	if key != w.last {
-		w.last, w.members = key, w.rests[key]
+	dst = append(dst, plainRecord)
+	for _, name := range [...]string{string(item.Type), item.Server, item.Tool, string(item.Home), item.Role} {
+		dst = append(binary.AppendUvarint(dst, uint64(len(name))), name...)
 	}
-	if w.members == nil {
-		bare := *item
-		bare.Value = nil
-		if w.members, err = json.Marshal(&bare); err != nil {
-			return nil, err
+	return append(dst, item.Value...), nil
+}
+
+// readRecord fills in an item, and reports whether the record is whole.
+func readRecord(record []byte, item *Item) bool {
+	if len(record) == 0 || record[0] != plainRecord {
+		return json.Unmarshal(record, item) == nil
+	}
+	var names [5]string
+	rest := record[1:]
+	for i := range names {
+		length, size := binary.Uvarint(rest)
+		if size <= 0 || length > uint64(len(rest[size:])) {
+			return false
 		}
-		if w.rests == nil {
-			w.rests = map[rest][]byte{}
-		}
-		w.rests[key] = w.members
+		names[i], rest = string(rest[size:][:length]), rest[size:][length:]
 	}
-	w.record = base64.StdEncoding.AppendEncode(append(w.record[:0], `{"value":"`...), item.Value)
-	w.record = append(append(w.record, `",`...), w.members[len("{"):]...)
-	return w.record, nil
+	item.Type, item.Server, item.Tool = detectors.Type(names[0]), names[1], names[2]
+	item.Home, item.Role, item.Value = Home(names[3]), names[4], rest
+	return true
 }

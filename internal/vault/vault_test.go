@@ -208,3 +208,15 @@ func TestARedisThatHasNoMemoryLeftIsAFullVault(t *testing.T) {
 		t.Errorf("got %v, want ErrFull", err)
 	}
 }
+
+func TestAPlainItemComesBackWithAllThatIsKnownOfIt(t *testing.T) {
+	v, _, _ := newVault(t)
+	item := vault.Item{
+		Type: "t", Value: []byte("{\x00\x01"), Server: "a", Tool: strings.Repeat("x", 200), Home: "one", Role: "clerk",
+		Placeholder: "TOKEN:t/old:1", KeyID: "old",
+	}
+	check(t, v.Keep(t.Context(), ada, limits, []vault.Item{item}))
+	if got := fetch(t, v, ada, item.Placeholder); !reflect.DeepEqual(got, item) {
+		t.Errorf("got %+v, want %+v", got, item)
+	}
+}
