@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/cores"
@@ -15,14 +16,19 @@ import (
 
 // mask gives each value that the plan hides its token or marker. A new reference has to wait for the store.
 func mask(plan *inspect.Plan, tokens *tokenizer) {
-	const worthSharing = 256
 	if len(plan.Decisions) == 0 {
 		return
 	}
-	numbers := numbersIn(plan)
-	cores.Share(len(plan.Decisions), worthSharing, func(worker, from, to int) {
-		maskSome(plan.Decisions[from:to], numbers, tokens.of(worker))
-	})
+	// A token that was made lately is only looked up, and a thousand of those take less than waking a core.
+	const sample, part, worthSharing = 32, 128, time.Millisecond
+	numbers, began := numbersIn(plan), time.Now()
+	first := plan.Decisions[:min(sample, len(plan.Decisions))]
+	rest := plan.Decisions[len(first):]
+	if maskSome(first, numbers, tokens); time.Since(began)*time.Duration(len(rest)/sample) < worthSharing {
+		maskSome(rest, numbers, tokens)
+		return
+	}
+	cores.Share(len(rest), part, func(worker, from, to int) { maskSome(rest[from:to], numbers, tokens.of(worker)) })
 }
 
 func maskSome(decisions []inspect.Decision, numbers map[string]bool, tokens *tokenizer) {
