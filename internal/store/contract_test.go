@@ -198,8 +198,8 @@ func testWeights(t *testing.T, a, b store.Store, collection store.Collection) {
 	// The filler of one source's part goes first, and renewing the entry must not take its owner past the cap.
 	limits.PerOwner = 2
 	for source, sealed := range [][]byte{make([]byte, store.SlotSize), {1}} {
-		_, err = a.PutFrom(t.Context(), collection, limits, store.Source{byte(source)}, []store.Entry{{ID: "both", Sealed: sealed}},
-			store.Stretch{})
+		_, err = a.PutFrom(t.Context(), collection, limits, store.Source{byte(source)},
+			[]store.Entry{{ID: "both", Sealed: sealed}}, store.Stretch{})
 		check(t, err)
 	}
 	check(t, a.Put(t.Context(), collection, limits, entries("other")))
