@@ -71,7 +71,7 @@ func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 	cores.Both(func() {
 		s.runTriggers(text)
 		s.applyRules(text)
-	}, func() { tagged = s.prose.Tag(text) })
+	}, func() { tagged = s.prose.Tag(text, cores.Share) })
 	return s.conclude(text, tagged).All
 }
 

@@ -50,8 +50,8 @@ func isSpaced(text []byte) bool {
 type Tagged struct{ spans []tagger.Span }
 
 // Tag does the slow part of Read ahead. It may run while another goroutine uses the reader.
-func (r *Reader) Tag(text []byte) *Tagged {
-	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames, Shared: true}
+func (r *Reader) Tag(text []byte, share tagger.Share) *Tagged {
+	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames, Share: share}
 	return &Tagged{apart.Find(text)}
 }
 

@@ -12,8 +12,6 @@ import (
 	_ "embed"
 	"iter"
 	"slices"
-
-	"github.com/hushproc/hushproc/internal/cores"
 )
 
 // Kind is what a span holds.
@@ -57,14 +55,17 @@ var thresholds = [...]float32{FullName: 0.6, LoneName: 0, Address: -0.25}
 // leeway is how far a name may fall short, if it holds one that does not: half a name hidden is a name shown.
 const leeway = 1.5
 
+// A Share cuts [0, n) into parts of at most a size, and returns when work has had each.
+type Share func(n, size int, work func(worker, from, to int))
+
 // Tagger holds the buffers of one goroutine. The zero value uses the built-in model, and finds no lone names.
 type Tagger struct {
 	// Model replaces the built-in model.
 	Model *Model
 	// LoneNames also finds names of one word.
 	LoneNames bool
-	// Shared lets other cores help, which allocates.
-	Shared bool
+	// Share, unless nil, lets other cores help, which allocates.
+	Share Share
 
 	reader        reader
 	features      Features
@@ -151,11 +152,11 @@ func (t *Tagger) Find(text []byte) []Span {
 // rate gives each candidate its lead.
 func (t *Tagger) rate(candidates []candidate) {
 	const worthSharing = 192
-	if !t.Shared {
+	if t.Share == nil {
 		t.rateSome(candidates, &t.features)
 		return
 	}
-	cores.Share(len(candidates), worthSharing, func(_, from, to int) { t.rateSome(candidates[from:to], new(Features)) })
+	t.Share(len(candidates), worthSharing, func(_, from, to int) { t.rateSome(candidates[from:to], new(Features)) })
 }
 
 func (t *Tagger) rateSome(candidates []candidate, features *Features) {
