@@ -2,6 +2,7 @@ package placeholders
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,19 +12,28 @@ import (
 
 var operationPattern = regexp.MustCompile(`hushproc_store_operations_total\{operation="(\w+)"\} (\S+)`)
 
-// trips counts the operations that calls have waited for. Redis's own count of
-// the scripts that they run must agree with the guard's.
-func countTrips(tb testing.TB, s *stack.Site) int {
+// countTrips counts the operations that calls have caused, once a large write has been filed.
+// Redis's own count of the scripts that they run must agree with the guard's.
+func countTrips(tb testing.TB, s *stack.Site) (trips int) {
 	tb.Helper()
-	trips := 0
-	for _, match := range operationPattern.FindAllStringSubmatch(must(s.Guard.Metrics(tb.Context()))(tb), -1) {
+	isBacklog := func(key string) bool { return strings.HasSuffix(key, ":backlog") }
+	stack.Eventually(tb, "the guard counts the trips that Redis does", func() bool {
+		if slices.ContainsFunc(must(s.Redis.Keys(tb.Context()))(tb), isBacklog) {
+			return false
+		}
+		trips = tripsOf(tb, s.Guard)
+		return trips == must(s.Redis.Calls(tb.Context(), "zrangebyscore"))(tb)
+	})
+	return trips
+}
+
+func tripsOf(tb testing.TB, guard *stack.Guard) (trips int) {
+	tb.Helper()
+	for _, match := range operationPattern.FindAllStringSubmatch(must(guard.Metrics(tb.Context()))(tb), -1) {
 		// These are background work.
 		if operation := match[1]; operation != "add_rows" && operation != "total" && operation != "ping" {
 			trips += int(must(strconv.ParseFloat(match[2], 64))(tb))
 		}
-	}
-	if scripts := must(s.Redis.Calls(tb.Context(), "zrangebyscore"))(tb); scripts != trips {
-		tb.Fatalf("the guard counts %d trips, and Redis %d", trips, scripts)
 	}
 	return trips
 }
