@@ -53,14 +53,16 @@ func (c *crew) next() *batch {
 // take has a batch searched while the walk goes on.
 func (c *crew) take(b *batch) {
 	most := pendingEach * c.helpers
-	if c.queue == nil && c.helpers > 0 {
+	// The first batch is searched here, since the walk leaves out what that shows to be harmless.
+	queue := c.queue
+	if queue == nil && c.helpers > 0 {
 		c.queue, c.searched = make(chan *batch, queuedEach*c.helpers), make(chan *batch, most+1)
 		for range c.helpers {
 			go help(c.ctx, c.detector, slices.Clone(c.finders), c.queue, c.searched)
 		}
 	}
 	select {
-	case c.queue <- b:
+	case queue <- b:
 		b.queued = true
 	default:
 		b.search(c.ctx, c.finders)
