@@ -120,6 +120,9 @@ func (fo *Folder) scanWindows(text []byte, rescan Rescan, found *finding.List) (
 // endsUserinfo recognises the @ of a URL, which looks like an address's once a %2F before it is decoded.
 func endsUserinfo(text []byte, span finding.Span) bool {
 	at := bytes.IndexByte(text[span.Start:span.End], '@')
+	if at < 0 {
+		return false
+	}
 	_, inURL := network.UserinfoStart(text, span.Start+at)
-	return at >= 0 && inURL
+	return inURL
 }

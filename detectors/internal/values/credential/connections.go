@@ -12,13 +12,12 @@ import (
 
 // FindURLPassword finds the password of scheme://user:password@host, from its @.
 func FindURLPassword(text []byte, at int) (start, end int, ok bool) {
-	host := ascii.SkipUpTo(text, at+1, ascii.Base64URL|ascii.Dot, network.MaxDomain)
 	user, inURL := network.UserinfoStart(text, at)
 	if ascii.HasAt(text, at, "@tcp(") || ascii.HasAt(text, at, "@unix(") { // MySQL's form has no scheme
 		user, inURL = max(user, ascii.SkipBack(text, at, ascii.AnyBase64|ascii.Dot|ascii.Symbol, network.MaxLocalPart)),
 			true
 	}
-	if !inURL || ascii.ByteAt(text, host) == '@' {
+	if !inURL || ascii.ByteAt(text, ascii.SkipUpTo(text, at+1, ascii.Base64URL|ascii.Dot, network.MaxDomain)) == '@' {
 		return 0, 0, false
 	}
 	colon := bytes.IndexByte(text[user:at], ':')
@@ -62,6 +61,9 @@ func FindBracedPassword(text []byte, at int) (start, end int, ok bool) {
 
 // FindOraclePassword finds the password of user/password@service, from its @.
 func FindOraclePassword(text []byte, at int) (start, end int, ok bool) {
+	if !network.FollowsSlash(text, at, network.MaxLocalPart+len("/")) {
+		return 0, 0, false
+	}
 	start = ascii.SkipBack(text, at, ascii.Visible&^(ascii.Quote|ascii.PlusSlash), network.MaxLocalPart)
 	if ascii.ByteAt(text, start-1) != '/' {
 		return 0, 0, false

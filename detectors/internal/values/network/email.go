@@ -2,6 +2,7 @@
 package network
 
 import (
+	"bytes"
 	"unicode"
 	"unicode/utf8"
 
@@ -87,6 +88,9 @@ func isVersion(text []byte, at int) bool {
 // UserinfoStart returns where the user name starts, if the @ belongs to scheme://user:password@host.
 func UserinfoStart(text []byte, at int) (start int, ok bool) {
 	const maxUserinfo, oracle = 256, ":thin:" // jdbc:oracle:thin:user/password@host
+	if !FollowsSlash(text, at, maxUserinfo) {
+		return 0, false
+	}
 	ats, slashed := 0, false
 	for start = at; start > max(0, at-maxUserinfo); start-- {
 		switch b := text[start-1]; {
@@ -106,6 +110,11 @@ func UserinfoStart(text []byte, at int) (start int, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// FollowsSlash is a quick test for a login before an @, which most mail addresses fail.
+func FollowsSlash(text []byte, at, within int) bool {
+	return bytes.IndexByte(text[max(0, at-within):at], '/') >= 0
 }
 
 // opensWithLogin tells user:pass/word from host/path and host:port/path.
