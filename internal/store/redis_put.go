@@ -13,31 +13,34 @@ local function evict(from, to)
   if from >= to then return end
   local at = from
   while at < to do
-    local score = edge(at)
-    local after = math.min(math.max(upTo(math.ceil(score / width) * width), at + 1), to)
-    count(score, at - after)
+    local first = edge(at)
+    local after = math.min(math.max(upTo(math.ceil(first / width) * width), at + 1), to)
+    count(first, at - after)
     at = after
   end
   callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], from, to - 1))
   redis.call('ZREMRANGEBYRANK', KEYS[2], from, to - 1)
 end
-local function read(batch)
-  local fields, ids = cmsgpack.unpack(batch), {}
+local function look(fields)
+  local ids = {}
   for i = 1, #fields / 2 do ids[i] = fields[2 * i - 1] end
-  return fields, callWith('HMGET', KEYS[1], ids)
+  return redis.call('HMGET', KEYS[1], unpack(ids))
 end
 local function file(batch, joins)
-  local fields, present = read(batch)
-  for i = 1, #present do
-    if present[i] then
-      uncount(fields[2 * i - 1])
-      if joins == '1' then fields[2 * i] = combine(fields[2 * i], present[i]) end
-    end
-  end
+  local fields = cmsgpack.unpack(batch)
+  local scored, last = {0, unpack(fields)}, #fields
+  score(scored, last)
   -- Redis checks its memory only until a script's first write, so that must be one that grows.
-  callWith('HSET', KEYS[1], fields)
-  table.insert(fields, 1, 0)
-  renew(fields, #fields - 1)
+  if redis.call('ZADD', KEYS[2], 'NX', unpack(scored, 1, last)) < last / 2 then
+    for i, present in ipairs(look(fields)) do
+      if present then
+        uncount(fields[2 * i - 1])
+        if joins == '1' then fields[2 * i] = combine(fields[2 * i], present) end
+      end
+    end
+    renew(scored, last)
+  end
+  redis.call('HSET', KEYS[1], unpack(fields))
 end
 local function makeRoom(excess, first, last)
   if excess <= 0 then return end
@@ -62,7 +65,7 @@ local growth = math.max(math.min(size, cap - held), 0)
 if growth > room then
   growth = size
   for i = 10, #ARGV do
-    local _, present = read(ARGV[i])
+    local present = look(cmsgpack.unpack(ARGV[i]))
     for j = 1, #present do growth = growth - (present[j] and 1 or 0) end
   end
   if growth > room then return false end

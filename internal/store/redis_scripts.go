@@ -64,18 +64,20 @@ local function callWith(command, key, list, first, last)
   return replies or {}
 end
 local function lose(score) redis.call('HSET', KEYS[1], 'lost', string.format('%d', math.max(lost(), score))) end
--- renew takes pairs of anything and an id, and puts scores in place of the former.
-local function renew(scored, last)
-  local score
+-- score takes pairs of anything and an id, and puts scores in place of the former.
+local function score(scored, last)
+  local written
   for i = 1, last, 2 do
     -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list only the first do.
     if i < 2 * ordered then
       expiry = expiry + 1
-      score = string.format('%d', expiry)
+      written = string.format('%d', expiry)
     end
-    scored[i] = score
+    scored[i] = written
   end
   count(expiry, last / 2)
+end
+local function renew(scored, last)
   callWith('ZADD', KEYS[2], scored, 1, last)
   if shortened > expiry then lose(shortened) end
 end
@@ -140,6 +142,7 @@ for _, id in ipairs(found) do
     scored[at + 1], scored[at + 2] = 0, id
   end
 end
+score(scored, #scored)
 if not pcall(renew, scored, #scored) then changes = {} end
 for _, number in ipairs(finish()) do values[#values + 1] = number end
 return values
