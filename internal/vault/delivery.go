@@ -78,19 +78,19 @@ func (s sealedCollection) sealItems(entries []store.Entry, items []Item, positio
 		sealer = s.ring.Sealer(itemsKind, s.Owner)
 		sealed = make([]byte, 0, len(positions)*usualSize)
 		namer  = s.itemNamer()
-		digits = make([]byte, 0, len(positions)*2*idBytes)
+		named  = make([]byte, 0, len(positions)*itemIDLength)
 		record []byte
 		err    error
 	)
 	for _, i := range positions {
-		digits = namer.appendID(digits, items[i].Placeholder)
+		named = namer.appendID(named, items[i].Placeholder)
 	}
-	ids := string(digits)
+	ids := string(named)
 	for at, i := range positions {
 		if record, err = appendRecord(record[:0], &items[i]); err != nil {
 			return err
 		}
-		id, start := ids[at*2*idBytes:][:2*idBytes], len(sealed)
+		id, start := ids[at*itemIDLength:][:itemIDLength], len(sealed)
 		sealed = sealer.Append(sealed, record, id)
 		entries[at] = store.Entry{ID: id, Sealed: sealed[start:]}
 	}

@@ -6,7 +6,8 @@
 package vault
 
 import (
-	"crypto/sha512"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"time"
@@ -21,6 +22,8 @@ const (
 	MaxValueSize = 64 << 10
 
 	idBytes = 16
+	// An item's id is shorter than others, as Redis holds it twice for each value.
+	itemIDLength = 20
 )
 
 // The errors that callers tell apart.
@@ -89,17 +92,17 @@ func (s sealedCollection) id(names ...string) string {
 	return hex.EncodeToString(s.ring.Digest(keyring.Purpose(s.Kind), parts...)[:idBytes])
 }
 
-// An itemNamer is the secret from which one owner's items get their ids. A result can have thousands, and
-// SHA-512/256 of a secret and a name is a sound MAC that takes one round of the hash, where HMAC takes three.
-type itemNamer [32]byte
+// An itemNamer is the secret from which one owner's items get their ids. A result can have thousands. Part of the
+// SHA-256 of a secret and a name cannot be extended, so it is a sound MAC, and mostly takes one round of the hash.
+type itemNamer [16]byte
 
 func (s sealedCollection) itemNamer() itemNamer {
 	return itemNamer(s.ring.Digest("item ids", []byte(s.Owner)))
 }
 
 func (n *itemNamer) appendID(dst []byte, placeholder string) []byte {
-	digest := sha512.Sum512_256(append(append(make([]byte, 0, sha512.BlockSize), n[:]...), placeholder...))
-	return hex.AppendEncode(dst, digest[:idBytes])
+	digest := sha256.Sum256(append(append(make([]byte, 0, 2*sha256.BlockSize), n[:]...), placeholder...))
+	return base64.RawURLEncoding.AppendEncode(dst, digest[:itemIDLength/4*3])
 }
 
 func (s sealedCollection) seal(id string, plaintext []byte) store.Entry {
