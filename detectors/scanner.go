@@ -28,6 +28,8 @@ type Scanner struct {
 	// prose is nil when the model is off. inProse is set while it has a text in hand.
 	prose   *prose.Reader
 	inProse bool
+	// shares lets it use other cores, which allocates.
+	shares bool
 
 	// inner scans what this scanner has folded or decoded.
 	inner *Scanner
@@ -62,17 +64,12 @@ func (s *Scanner) Scan(text []byte, place Place) []Span { return s.unpack(s.scan
 // ScanLong is Scan for a text that may have millions of findings. They take a third of the memory,
 // and stay valid. The name model reads it on another core. No text may be longer than 2 GiB.
 func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
-	defer s.found.Detach()
-	s.layouts.Record.Place = place
-	if s.prose == nil || !s.prose.Wants(text, &s.layouts.Record) {
-		return s.scan(text, place).All
-	}
-	var tagged *prose.Tagged
-	cores.Both(func() {
-		s.runTriggers(text)
-		s.applyRules(text)
-	}, func() { tagged = s.prose.Tag(text, cores.Share) })
-	return s.conclude(text, tagged).All
+	s.shares = true
+	defer func() {
+		s.shares = false
+		s.found.Detach()
+	}()
+	return s.scan(text, place).All
 }
 
 func (s *Scanner) unpack(found finding.Spans) []Span {
@@ -91,9 +88,22 @@ func (s *Scanner) unpack(found finding.Spans) []Span {
 }
 
 func (s *Scanner) scan(text []byte, place Place) finding.Spans {
+	const worthSharing = 8 << 10
 	s.layouts.Record.Place = place
+	if s.shares && len(text) >= worthSharing && s.prose != nil && s.prose.Wants(text, &s.layouts.Record) {
+		return s.scanOnTwoCores(text)
+	}
 	s.runTriggers(text)
 	return s.finish(text)
+}
+
+func (s *Scanner) scanOnTwoCores(text []byte) finding.Spans {
+	var tagged *prose.Tagged
+	cores.Both(func() {
+		s.runTriggers(text)
+		s.applyRules(text)
+	}, func() { tagged = s.prose.Tag(text, cores.Share) })
+	return s.conclude(text, tagged)
 }
 
 func (s *Scanner) runTriggers(text []byte) {
@@ -213,7 +223,7 @@ func (s *Scanner) rescan(text []byte, whole bool) finding.Spans {
 	if whole {
 		place = s.layouts.Record.Place
 	}
-	s.inner.hasHeader = false
+	s.inner.hasHeader, s.inner.shares = false, s.shares
 	spans := s.inner.scan(text, place)
 	s.hasHeader = s.hasHeader || s.inner.hasHeader
 	return spans
