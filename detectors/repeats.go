@@ -61,7 +61,9 @@ func WorthRepeating(found Span, text []byte) bool {
 	return hasParts(text[found.Start:found.End]) || hangul.At(text, found.Start)
 }
 
-func hasParts(name []byte) bool { return bytes.ContainsAny(name, " \n\u00a0") }
+func hasParts(name []byte) bool {
+	return bytes.IndexByte(name, ' ') >= 0 || bytes.ContainsAny(name, "\n\u00a0")
+}
 
 // Add remembers a copy of a value. Values that prose would repeat by chance,
 // such as a card's security code, are left out.

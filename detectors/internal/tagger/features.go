@@ -78,9 +78,14 @@ func (r *reader) describe(c candidate, f *Features) {
 	f.small(uint32(after.shape)*uint32(gaps)+uint32(after.gap), uint32(shapes)*uint32(gaps))
 
 	f.group = Phrases
-	f.small(r.isThing(c.first, c.last), 2)
+	whole := r.isThing(c.first, c.last)
+	ends := whole | whole<<1
+	if c.last > c.first+1 {
+		ends = r.isThing(c.first, c.first+1) | r.isThing(c.last-1, c.last)<<1
+	}
+	f.small(whole, 2)
 	f.small(r.isThing(c.first-1, c.first)|r.isThing(c.last, c.last+1)<<1, 4)
-	f.small(r.isThing(c.first, min(c.last, c.first+1))|r.isThing(max(c.first, c.last-1), c.last)<<1, 4)
+	f.small(ends, 4)
 
 	f.group = Context
 	f.hashed(gapBefore.with(uint64(before.word())))

@@ -126,6 +126,10 @@ func (h hash) mixed() uint64 { return uint64(h^h>>29) * 0x9E3779B97F4A7C15 }
 func hashOf(word []byte) hash {
 	h := emptyHash
 	for len(word) > 0 {
+		if b := word[0]; 'a' <= b && b <= 'z' {
+			h, word = h.with(uint64(b)), word[1:]
+			continue
+		}
 		r, size := utf8.DecodeRune(word)
 		h, word = h.withRune(r), word[size:]
 	}

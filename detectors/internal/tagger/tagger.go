@@ -170,7 +170,7 @@ func (t *Tagger) rateSome(candidates []candidate, features *Features) {
 // join makes one span of those that overlap, and of names that only a space parts. Many streets bear a person's
 // name, so an address wins.
 func join(text []byte, spans []Span) []Span {
-	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
+	slices.SortStableFunc(spans, func(a, b Span) int { return a.Start - b.Start })
 	joined := spans[:0]
 	for _, span := range spans {
 		if len(joined) == 0 {
