@@ -50,15 +50,23 @@ func readSpoken(text []byte, at int) int {
 		return 0
 	}
 	end := Read(text, at)
-	if end == 0 || !isDialable(text, at, end) {
+	if end == 0 || !isCalledPhone(text, at, end) || !isDialable(text, at, end) {
 		return 0
 	}
-	needsNoWords := hasAreaCode(text[at:end]) || isNamedAfter(text, at, end)
-	if said := readWordsBefore(text, at, end, needsNoWords); said.announces(text[at:end]) ||
-		needsNoWords && !said.namesOther {
-		return end
+	return end
+}
+
+// isCalledPhone reads the words after a number only if those before it do not settle the matter.
+func isCalledPhone(text []byte, at, end int) bool {
+	number := text[at:end]
+	if readWordsBefore(text, at, end, false).announces(number) {
+		return true
 	}
-	return 0
+	if !hasAreaCode(number) && !isNamedAfter(text, at, end) {
+		return false
+	}
+	said := readWordsBefore(text, at, end, true)
+	return said.announces(number) || !said.namesOther
 }
 
 // continuesSomething recognises a later group of a number, the end of a time or a path, and a sum of money.
