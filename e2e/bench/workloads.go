@@ -145,6 +145,7 @@ func worstWorkloads() []*workload {
 		prose("Phone numbers", "+1415555# "),
 		prose("Near misses of cards", "4111 1111 1111 1112 "),
 		prose("Numbers that a word calls a phone's", "call 555-# "),
+		prose("Numbers that a word calls a phone's, every one new", "call #-"+serial+" "),
 		prose("Numbers between other words", "a 555 # "),
 		prose("Names", "Ada Okafor "),
 		prose("Streets", "12 Birch Road "),
