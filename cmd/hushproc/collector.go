@@ -9,7 +9,7 @@ import (
 const (
 	usualGrowth, leastGrowth = 100, 10 // percent
 	// heavyLoad is the bytes in flight from which memory counts for more than the collector's time.
-	heavyLoad = 1 << 20
+	heavyLoad = 8 << 20
 )
 
 // growthPercent returns how far the heap may grow before the next collection. Go lets it double, which pays
