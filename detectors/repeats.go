@@ -61,6 +61,7 @@ func WorthRepeating(found Span, text []byte) bool {
 	return hasParts(text[found.Start:found.End]) || hangul.At(text, found.Start)
 }
 
+// hasParts looks for a plain space first, as ContainsAny is slow with a character outside ASCII.
 func hasParts(name []byte) bool {
 	return bytes.IndexByte(name, ' ') >= 0 || bytes.ContainsAny(name, "\n\u00a0")
 }

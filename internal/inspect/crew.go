@@ -53,22 +53,30 @@ func (c *crew) next() *batch {
 // take has a batch searched while the walk goes on.
 func (c *crew) take(b *batch) {
 	most := pendingEach * c.helpers
-	// The first batch is searched here, since the walk leaves out what that shows to be harmless.
-	queue := c.queue
-	if queue == nil && c.helpers > 0 {
+	isFirst := c.queue == nil
+	if isFirst && c.helpers > 0 {
 		c.queue, c.searched = make(chan *batch, queuedEach*c.helpers), make(chan *batch, most+1)
 		for range c.helpers {
 			go help(c.ctx, c.detector, slices.Clone(c.finders), c.queue, c.searched)
 		}
 	}
-	select {
-	case queue <- b:
-		b.queued = true
-	default:
+	// The first batch is searched here, since the walk leaves out what that shows to be harmless.
+	if isFirst || !c.offer(b) {
 		b.search(c.ctx, c.finders)
 	}
 	c.pending = append(c.pending, b)
 	c.handOn(most)
+}
+
+// offer reports whether the helpers had room for a batch.
+func (c *crew) offer(b *batch) bool {
+	select {
+	case c.queue <- b:
+		b.queued = true
+		return true
+	default:
+		return false
+	}
 }
 
 // finish takes the last batch, and hands on all.
