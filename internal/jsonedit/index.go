@@ -1,11 +1,8 @@
 package jsonedit
 
 import (
-	"bytes"
 	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,35 +12,33 @@ import (
 // jsontext for each token would be the guard's largest cost. FuzzParse holds
 // the two to the same verdicts.
 type indexer struct {
-	open []container
-	// names are those of the open objects' members, outermost first.
-	names   []name
-	slots   []uint32
-	decoded []byte
+	open   []container
+	shapes shapes
+	check  nameCheck
 }
 
+// A container is one that is open.
 type container struct {
-	node, firstName int
-	closer          byte
+	node uint32
+	// shape is that of its current member, which for an array is the one that holds it.
+	shape shapeID
+	// novel says that it has a name which was not expected.
+	novel  bool
+	closer byte
 }
 
-// A name's hash is only a sketch until its object ends.
-type name struct{ hash, node uint32 }
-
-var (
-	indexers = sync.Pool{New: func() any { return new(indexer) }}
-	nameSeed = maphash.MakeSeed()
-)
+var indexers = sync.Pool{New: func() any { return new(indexer) }}
 
 // index fills in doc's nodes. An embedded document may have several roots, and the same key twice.
 func index(doc *Doc, embedded bool) error {
 	x := indexers.Get().(*indexer)
-	x.open, x.names = x.open[:0], x.names[:0]
+	x.open = x.open[:0]
+	x.shapes.reset()
 	at, err := x.readRoot(doc, skipSpace(doc.src, bomSize(doc.src)), embedded)
 	for err == nil && at < len(doc.src) && embedded {
 		at, err = x.readRoot(doc, at, embedded)
 	}
-	if max(cap(x.names)*8, cap(x.decoded)) <= maxPooled {
+	if cap(x.check.names)*8 <= maxPooled {
 		indexers.Put(x)
 	}
 	if err == nil && at < len(doc.src) {
@@ -55,132 +50,86 @@ func index(doc *Doc, embedded bool) error {
 // readRoot reads the value that starts at src[at], and the space after it.
 func (x *indexer) readRoot(doc *Doc, at int, embedded bool) (int, error) {
 	src, nodes := doc.src, doc.nodes
-	// closer is that of the innermost container, or 0.
-	for closer := byte(0); ; {
+	// in is the innermost container, and x.open has those around it. At the root it has no closer.
+	for in := (container{shape: rootShape}); ; {
 		if len(nodes)+2 > cap(nodes) {
 			nodes = grow(nodes, at, len(src))
 		}
-		if closer == '}' {
-			end, mark := stringEnd(src, at)
-			if end < 0 {
-				return 0, ErrSyntax
-			}
-			if !embedded {
-				x.noteName(src[at:end], mark, len(nodes))
-			}
-			nodes = append(nodes, node{uint32(at), uint32(end) | mark})
-			if at = skipSpace(src, end); byteAt(src, at) != ':' {
-				return 0, ErrSyntax
-			}
-			at = skipSpace(src, at+1)
-		}
-
+		at = skipSpace(src, at)
 		if first := byteAt(src, at); first == '{' || first == '[' {
 			if len(x.open) == MaxDepth {
 				return 0, ErrDepth
 			}
-			closer = first + '}' - '{'
-			x.open = append(x.open, container{len(nodes), len(x.names), closer})
-			nodes = append(nodes, node{start: uint32(at)})
-			if at = skipSpace(src, at+1); byteAt(src, at) != closer {
-				continue
+			x.open = append(x.open, in)
+			if in.node, in.novel, in.closer = uint32(len(nodes)), false, first+'}'-'{'; first == '{' {
+				in.shape = x.shapes.enter(in.shape)
 			}
+			nodes, at = append(nodes, node{start: uint32(at)}), at+1
 		} else {
 			end, mark := scalarEnd(src, at)
 			if end < 0 {
 				return 0, ErrSyntax
 			}
-			nodes = append(nodes, node{uint32(at), uint32(end) | mark})
-			at = skipSpace(src, end)
+			nodes, at = append(nodes, node{uint32(at), uint32(end) | mark}), end
 		}
 
-		for closer != 0 && byteAt(src, at) == closer {
-			closed := x.open[len(x.open)-1]
-			nodes[closed.node].end = uint32(len(nodes))
-			if names := x.names[closed.firstName:]; len(names) > 1 && x.holdsDuplicate(names, src, nodes) {
-				return 0, ErrDuplicate
+		// This loop ends before the next value.
+		for {
+			if in.closer == '}' {
+				var count int
+				in.shape, at, count = x.shapes.follow(in.shape, src, at, nodes[len(nodes):cap(nodes)])
+				if nodes = nodes[:len(nodes)+count]; count%2 == 1 {
+					break
+				}
 			}
-			x.open, x.names, closer = x.open[:len(x.open)-1], x.names[:closed.firstName], 0
-			if len(x.open) > 0 {
-				closer = x.open[len(x.open)-1].closer
+			lead := at
+			if at = skipSpace(src, at); in.closer == 0 {
+				doc.nodes = nodes
+				return at, nil
 			}
-			at = skipSpace(src, at+1)
+			if byteAt(src, at) == in.closer {
+				if nodes[in.node].end = uint32(len(nodes)); in.novel && !embedded {
+					if x.shapes.endAt(in.shape); x.check.holdsDuplicate(int(in.node), src, nodes) {
+						return 0, ErrDuplicate
+					}
+				}
+				in, x.open, at = x.open[len(x.open)-1], x.open[:len(x.open)-1], at+1
+				continue
+			}
+			if isFirst := int(in.node) == len(nodes)-1; !isFirst {
+				if byteAt(src, at) != ',' {
+					return 0, ErrSyntax
+				}
+				at++
+			}
+			if in.closer == '}' {
+				var name node
+				if name, at = readName(src, skipSpace(src, at)); at < 0 {
+					return 0, ErrSyntax
+				}
+				if len(nodes) == cap(nodes) {
+					nodes = grow(nodes, at, len(src))
+				}
+				nodes, in.shape, in.novel = append(nodes, name), x.shapes.learn(in.shape, src, lead, at, name), true
+			}
+			break
 		}
-		switch {
-		case closer == 0:
-			doc.nodes = nodes
-			return at, nil
-		case byteAt(src, at) != ',':
-			return 0, ErrSyntax
-		}
-		at = skipSpace(src, at+1)
 	}
+}
+
+// readName returns the name at src[at] and where its value starts, or -1.
+func readName(src []byte, at int) (name node, value int) {
+	end, mark := stringEnd(src, at)
+	if end < 0 || byteAt(src, skipSpace(src, end)) != ':' {
+		return node{}, -1
+	}
+	return node{uint32(at), uint32(end) | mark}, skipSpace(src, skipSpace(src, end)+1)
 }
 
 // grow sizes the index from the density so far, which wastes less than doubling.
 func grow(nodes []node, read, total int) []node {
 	expected := min(len(nodes)*total/max(read, 1), total/2)
 	return append(make([]node, 0, max(expected+expected/16, len(nodes)+len(nodes)/4)+16), nodes...)
-}
-
-func (x *indexer) noteName(quoted []byte, mark uint32, node int) {
-	text := quoted[1 : len(quoted)-1]
-	if mark == escapedBit {
-		x.decoded = unquote(x.decoded[:0], quoted)
-		text = x.decoded
-	}
-	x.names = append(x.names, name{sketchOf(text), uint32(node)})
-}
-
-// sketchOf tells most names of one record apart.
-func sketchOf(text []byte) uint32 {
-	n := len(text)
-	if n == 0 {
-		return 0
-	}
-	return uint32(n)<<24 | uint32(text[0])<<16 | uint32(text[n/2])<<8 | uint32(text[n-1])
-}
-
-// sketchesDiffer spares a small object the hashing.
-func sketchesDiffer(names []name) bool {
-	const small = 16
-	for i := 1; i < len(names) && len(names) <= small; i++ {
-		for _, earlier := range names[:i] {
-			if earlier.hash == names[i].hash {
-				return false
-			}
-		}
-	}
-	return len(names) <= small
-}
-
-func (x *indexer) holdsDuplicate(names []name, src []byte, nodes []node) bool {
-	if sketchesDiffer(names) {
-		return false
-	}
-	textOf := func(n name) []byte {
-		if at := nodes[n.node]; at.end&escapedBit == 0 {
-			return src[at.start+1 : at.end-1]
-		}
-		return unquote(nil, src[nodes[n.node].start:nodes[n.node].end&^escapedBit])
-	}
-	for i := range names {
-		names[i].hash = uint32(maphash.Bytes(nameSeed, textOf(names[i])))
-	}
-	// An open hash table of positions in names, counted from 1.
-	size := uint32(2) << bits.Len(uint(len(names)))
-	x.slots = slices.Grow(x.slots[:0], int(size))[:size]
-	clear(x.slots)
-	for i, n := range names {
-		slot := n.hash & (size - 1)
-		for ; x.slots[slot] != 0; slot = (slot + 1) & (size - 1) {
-			if other := names[x.slots[slot]-1]; other.hash == n.hash && bytes.Equal(textOf(other), textOf(n)) {
-				return true
-			}
-		}
-		x.slots[slot] = uint32(i + 1)
-	}
-	return false
 }
 
 func unquote(dst, quoted []byte) []byte {
@@ -252,13 +201,16 @@ var hexDigit = func() (is [256]bool) {
 	return is
 }()
 
+// specialBytes has its lowest bit in the word's first quote, backslash or control character.
+func specialBytes(word uint64) uint64 {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	return ((word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones) | (word - ones*' ')) &^ word & highBits
+}
+
 // plainEnd returns where the next quote, backslash or control character is, reading eight bytes at a time.
 func plainEnd(text []byte, at int) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:])
-		special := ((word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones) | (word - ones*' ')) &^ word & highBits
-		if special != 0 {
+		if special := specialBytes(binary.LittleEndian.Uint64(text[at:])); special != 0 {
 			return at + bits.TrailingZeros64(special)/8
 		}
 	}
