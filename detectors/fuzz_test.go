@@ -65,7 +65,8 @@ func naiveScan(d *Detector, text []byte, place Place) []Span {
 			d.actions[h.Action](s, text, end-h.Length, end)
 		}
 	}
-	return s.unpack(s.finish(text))
+	s.finish(text)
+	return s.unpack()
 }
 
 func checkSpans(t *testing.T, text []byte, spans []Span) {

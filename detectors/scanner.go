@@ -59,7 +59,10 @@ func (d *Detector) newScanner(names *field.Cache, depth int) *Scanner {
 // Scan inspects a decoded string. place may be nil. The spans are sorted,
 // disjoint, and valid until the scanner's next call. A placeholder that the
 // guard wrote is never a finding.
-func (s *Scanner) Scan(text []byte, place Place) []Span { return s.unpack(s.scan(text, place)) }
+func (s *Scanner) Scan(text []byte, place Place) []Span {
+	s.scan(text, place)
+	return s.unpack()
+}
 
 // ScanLong is Scan for a text that may have millions of findings. They take a third of the memory,
 // and stay valid. The name model reads it on another core. No text may be longer than 2 GiB.
@@ -69,41 +72,47 @@ func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 		s.shares = false
 		s.found.Detach()
 	}()
-	return s.scan(text, place).All
+	s.scan(text, place)
+	return s.found.Take().All
 }
 
-func (s *Scanner) unpack(found finding.Spans) []Span {
+func (s *Scanner) unpack() []Span {
 	const maxReused = 1 << 16
-	if found.Len() == 0 {
+	count := s.found.Len()
+	if count == 0 {
+		s.found.Reset()
 		return nil
 	}
 	if cap(s.spans) > maxReused {
 		s.spans = nil
 	}
-	s.spans = slices.Grow(s.spans[:0], found.Len())
-	for span := range found.All {
-		s.spans = append(s.spans, span)
+	s.spans = slices.Grow(s.spans[:0], count)[:count]
+	for i := range s.spans {
+		s.spans[i] = s.found.At(i)
 	}
+	s.found.Reset()
 	return s.spans
 }
 
-func (s *Scanner) scan(text []byte, place Place) finding.Spans {
+// scan leaves what it finds in s.found.
+func (s *Scanner) scan(text []byte, place Place) {
 	const worthSharing = 8 << 10
 	s.layouts.Record.Place = place
 	if s.shares && len(text) >= worthSharing && s.prose != nil && s.prose.Wants(text, &s.layouts.Record) {
-		return s.scanOnTwoCores(text)
+		s.scanOnTwoCores(text)
+		return
 	}
 	s.runTriggers(text)
-	return s.finish(text)
+	s.finish(text)
 }
 
-func (s *Scanner) scanOnTwoCores(text []byte) finding.Spans {
+func (s *Scanner) scanOnTwoCores(text []byte) {
 	var tagged *prose.Tagged
 	cores.Both(func() {
 		s.runTriggers(text)
 		s.applyRules(text)
 	}, func() { tagged = s.prose.Tag(text, cores.Share) })
-	return s.conclude(text, tagged)
+	s.conclude(text, tagged)
 }
 
 func (s *Scanner) runTriggers(text []byte) {
@@ -126,7 +135,8 @@ func (s *Scanner) ScanNumber(literal []byte, place Place) []Span {
 		spans = s.Scan(literal, place)
 	} else {
 		s.layouts.Record.Place = place
-		spans = s.unpack(s.finish(literal))
+		s.finish(literal)
+		spans = s.unpack()
 	}
 	if len(spans) != 1 || spans[0].Start != 0 || spans[0].End != len(literal) {
 		return nil
@@ -148,9 +158,9 @@ func (s *Scanner) ScanName(name []byte) []Span {
 func (s *Scanner) IsLabel(name []byte) bool { return s.names.LookUp(name).Meaning.Labels != nil }
 
 // finish does what needs no trigger, and turns the findings into spans.
-func (s *Scanner) finish(text []byte) finding.Spans {
+func (s *Scanner) finish(text []byte) {
 	s.applyRules(text)
-	return s.conclude(text, nil)
+	s.conclude(text, nil)
 }
 
 func (s *Scanner) applyRules(text []byte) {
@@ -170,7 +180,7 @@ func (s *Scanner) applyRules(text []byte) {
 }
 
 // conclude finds the names that no rule has.
-func (s *Scanner) conclude(text []byte, tagged *prose.Tagged) finding.Spans {
+func (s *Scanner) conclude(text []byte, tagged *prose.Tagged) {
 	if s.inProse {
 		s.prose.Read(text, tagged, &s.layouts.Record, &s.found)
 	}
@@ -180,13 +190,12 @@ func (s *Scanner) conclude(text []byte, tagged *prose.Tagged) finding.Spans {
 	}
 	s.layouts.Record.Place, s.inProse = nil, false
 	if s.found.Len() == 0 {
-		s.found.Reset()
-		return finding.Spans{}
+		return
 	}
 	if personName != nil {
 		person.FindNamesBeside(text, &s.found, personName, s.detector.knowsKorean)
 	}
-	return s.found.Merge(text)
+	s.found.Merge(text)
 }
 
 func (s *Scanner) tryFormat(info *TypeInfo, f *rule.Format, find rule.Finder, text []byte, at int) {
@@ -224,9 +233,9 @@ func (s *Scanner) rescan(text []byte, whole bool) finding.Spans {
 		place = s.layouts.Record.Place
 	}
 	s.inner.hasHeader, s.inner.shares = false, s.shares
-	spans := s.inner.scan(text, place)
+	s.inner.scan(text, place)
 	s.hasHeader = s.hasHeader || s.inner.hasHeader
-	return spans
+	return s.inner.found.Take()
 }
 
 // unescape is a [layout.Unescape].

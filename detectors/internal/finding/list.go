@@ -40,12 +40,13 @@ func (l *List) Add(span Span, r rank) {
 	l.found.add(span, r)
 }
 
-// Merge joins overlapping findings, so that no byte of either stays visible, and empties the list.
-// The spans are valid until the next finding is added.
-func (l *List) Merge(text []byte) Spans {
-	merged, placeholders := l.found, l.placeholders
-	slices.SortStableFunc(merged.packed, func(a, b packedSpan) int { return int(a.start - b.start) })
-	merged.packed = merged.packed[:0]
+// Merge joins overlapping findings, so that no byte of either stays visible, and puts them in order.
+func (l *List) Merge(text []byte) {
+	if l.Len() < 2 && len(l.placeholders) == 0 {
+		return
+	}
+	slices.SortStableFunc(l.found.packed, func(a, b packedSpan) int { return int(a.start - b.start) })
+	merged, placeholders := l.found.packed[:0], l.placeholders
 	var best packedSpan
 	for i, f := range l.found.packed {
 		for len(placeholders) > 0 && placeholders[0].end <= int(f.start) {
@@ -54,18 +55,24 @@ func (l *List) Merge(text []byte) Spans {
 		if len(placeholders) > 0 && isPlaceholder(text, l.At(i), placeholders) {
 			continue
 		}
-		if count := merged.Len(); count == 0 || merged.packed[count-1].end <= f.start {
-			merged.packed, best = append(merged.packed, f), f
+		if count := len(merged); count == 0 || merged[count-1].end <= f.start {
+			merged, best = append(merged, f), f
 			continue
 		}
 		if l.outranks(f, best) {
 			best = f
 		}
-		last := &merged.packed[merged.Len()-1]
+		last := &merged[len(merged)-1]
 		last.end, last.info, last.labelled = max(last.end, f.end), best.info, last.labelled || f.labelled
 	}
+	l.found.packed = merged
+}
+
+// Take empties the list, and returns its spans, which are valid until the next finding is added.
+func (l *List) Take() Spans {
+	taken := l.found
 	l.Reset()
-	return merged
+	return taken
 }
 
 // outranks prefers a secret; among secrets the better rank, and among personal data the longer.
@@ -85,10 +92,11 @@ func (l *List) Reset() {
 	if cap(l.found.packed) > maxReused {
 		l.Detach()
 	}
-	l.found, l.placeholders, l.things = Spans{l.found.packed[:0], l.found.infos[:0]}, l.placeholders[:0], l.things[:0]
+	l.found.packed, l.found.infos = l.found.packed[:0], l.found.infos[:0]
+	l.placeholders, l.things = l.placeholders[:0], l.things[:0]
 }
 
-// Detach leaves the spans that Merge has returned to their holder for good.
+// Detach leaves the spans that Take has returned to their holder for good.
 func (l *List) Detach() { l.found = Spans{} }
 
 // AddThing notes a value that its record shows to be the name of a thing, and so no person's.

@@ -20,11 +20,11 @@ type packedSpan struct {
 }
 
 // Len counts the spans.
-func (s Spans) Len() int { return len(s.packed) }
+func (s *Spans) Len() int { return len(s.packed) }
 
 // At returns a span.
-func (s Spans) At(i int) Span {
-	p := s.packed[i]
+func (s *Spans) At(i int) Span {
+	p := &s.packed[i]
 	return Span{Start: int(p.start), End: int(p.end), Info: s.infos[p.info], Labelled: p.labelled}
 }
 
