@@ -12,7 +12,7 @@ import (
 // jsontext for each token would be the guard's largest cost. FuzzParse holds
 // the two to the same verdicts.
 type indexer struct {
-	open   []container
+	open   [1 + MaxDepth]container
 	shapes shapes
 	check  nameCheck
 }
@@ -32,7 +32,7 @@ var indexers = sync.Pool{New: func() any { return new(indexer) }}
 // index fills in doc's nodes. An embedded document may have several roots, and the same key twice.
 func index(doc *Doc, embedded bool) error {
 	x := indexers.Get().(*indexer)
-	x.open = x.open[:0]
+	x.open[0].shape = rootShape
 	x.shapes.reset()
 	at, err := x.readRoot(doc, skipSpace(doc.src, bomSize(doc.src)), embedded)
 	for err == nil && at < len(doc.src) && embedded {
@@ -50,17 +50,18 @@ func index(doc *Doc, embedded bool) error {
 // readRoot reads the value that starts at src[at], and the space after it.
 func (x *indexer) readRoot(doc *Doc, at int, embedded bool) (int, error) {
 	src, nodes := doc.src, doc.nodes
-	// in is the innermost container, and x.open has those around it. At the root it has no closer.
-	for in := (container{shape: rootShape}); ; {
+	// in is the innermost container. That around the root has no closer.
+	for depth, in := 0, &x.open[0]; ; {
 		if len(nodes)+2 > cap(nodes) {
 			nodes = grow(nodes, at, len(src))
 		}
 		at = skipSpace(src, at)
 		if first := byteAt(src, at); first == '{' || first == '[' {
-			if len(x.open) == MaxDepth {
+			if depth == MaxDepth {
 				return 0, ErrDepth
 			}
-			x.open = append(x.open, in)
+			depth++
+			in, x.open[depth].shape = &x.open[depth], in.shape
 			if in.node, in.novel, in.closer = uint32(len(nodes)), false, first+'}'-'{'; first == '{' {
 				in.shape = x.shapes.enter(in.shape)
 			}
@@ -93,7 +94,8 @@ func (x *indexer) readRoot(doc *Doc, at int, embedded bool) (int, error) {
 						return 0, ErrDuplicate
 					}
 				}
-				in, x.open, at = x.open[len(x.open)-1], x.open[:len(x.open)-1], at+1
+				depth--
+				in, at = &x.open[depth], at+1
 				continue
 			}
 			if isFirst := int(in.node) == len(nodes)-1; !isFirst {

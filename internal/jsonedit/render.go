@@ -77,6 +77,14 @@ func (d *Doc) editsWithin(start, end int) []edit {
 // splices yields sorted edits of src[start:end] disjoint, and with their commas settled.
 func (d *Doc) splices(edits []edit, start, end int) iter.Seq[edit] {
 	return func(yield func(edit) bool) {
+		// Most edits stand by themselves, and come before any that has to do with commas.
+		for len(edits) > 1 && edits[0].commas() == keepsCommas && edits[1].commas() == keepsCommas &&
+			edits[0].end <= edits[1].start && int(edits[1].end) <= end {
+			if !yield(edits[0]) {
+				return
+			}
+			edits = edits[1:]
+		}
 		// The next edit may still change the latest, so that is held back.
 		out := make([]edit, 0, 2)
 		for _, e := range edits {
