@@ -20,6 +20,8 @@ const (
 type batch struct {
 	values []Value
 	bytes  int
+	// run, if set, has yet to be walked for them.
+	run run
 	// shared says that other cores may help with it.
 	shared bool
 	// walked are the documents in strings that no later batch needs.
@@ -61,12 +63,25 @@ func (b *batch) searchOnSeveralCores(ctx context.Context, finders []Finder) {
 	b.found, b.err = append(b.found, slices.Concat(found...)...), cmp.Or(errs...)
 }
 
+// byValue yields each value with its findings.
+func (b *batch) byValue(yield func(*Value, []Finding) bool) {
+	found := b.found
+	for i := range b.values {
+		count := countIn(found, &b.values[i])
+		if !yield(&b.values[i], found[:count]) {
+			return
+		}
+		found = found[count:]
+	}
+}
+
 // empty readies the batch for more values. What it held stays in its memory until forget.
 func (b *batch) empty() {
 	for _, doc := range b.walked {
 		doc.Discard()
 	}
 	clear(b.walked)
+	b.run = run{}
 	b.values, b.bytes, b.walked, b.found, b.err = b.values[:0], 0, b.walked[:0], emptied(b.found), nil
 }
 

@@ -3,6 +3,8 @@ package inspect
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
 )
@@ -12,7 +14,8 @@ const MaxNesting = 8
 
 // A Collector walks JSON and hands its values to the finders, a batch at a time.
 type Collector struct {
-	options  Options
+	options Options
+	// crew is nil in the walk of a run, which stays one batch.
 	crew     *crew
 	harmless *harmless
 	err      error
@@ -24,8 +27,8 @@ type Collector struct {
 	steps      []jsonedit.Step
 	// places holds the current one at each depth.
 	places []*jsonedit.Place
-	// way stands for the names that lead from the current root to the current value, and roots counts those.
-	way, roots digest
+	// way stands for the names that lead from the current root to the current value.
+	way digest
 }
 
 func (c *Collector) reset() {
@@ -34,7 +37,7 @@ func (c *Collector) reset() {
 	}
 	c.containers.Reset()
 	clear(c.steps[:cap(c.steps)])
-	*c = Collector{containers: c.containers, steps: c.steps, places: c.places, roots: c.roots}
+	*c = Collector{containers: c.containers, steps: c.steps, places: c.places}
 }
 
 // Enter returns the container that v is, or nil if that lies too deep.
@@ -69,10 +72,7 @@ func (c *Collector) ToolText(v jsonedit.Value, at jsonedit.Place, s Scope) {
 }
 
 // beginRoot keeps what is harmless in one scope from counting in another.
-func (c *Collector) beginRoot() {
-	c.roots++
-	c.way = c.roots
-}
+func (c *Collector) beginRoot() { c.way = digest(rand.Uint64()) } //nolint:gosec // It need only be new.
 
 // Text collects a string as it is, without looking for JSON in it.
 func (c *Collector) Text(v jsonedit.Value, at jsonedit.Place, s Scope) {
@@ -113,7 +113,7 @@ func (c *Collector) add(v jsonedit.Value, text []byte, at *jsonedit.Place, s *Sc
 		c.flush()
 	}
 	b := c.batch
-	b.values, b.bytes, b.shared = b.values[:len(b.values)+1], b.bytes+len(text), c.options.Bulk
+	b.values, b.bytes = slices.Grow(b.values, 1)[:len(b.values)+1], b.bytes+len(text)
 	added := &b.values[len(b.values)-1]
 	added.JSON, added.Text, added.Place, added.Scope = v, text, *at, *s
 	added.Form, added.opensWrapper, added.harmless, added.order, added.digest = form, false, false, c.collected, 0
@@ -122,8 +122,10 @@ func (c *Collector) add(v jsonedit.Value, text []byte, at *jsonedit.Place, s *Sc
 }
 
 func (c *Collector) flush() {
-	c.crew.take(c.batch)
-	c.batch = c.crew.next()
+	if c.crew != nil {
+		c.crew.take(c.batch)
+		c.batch = c.crew.next()
+	}
 }
 
 // visit reports whether anything of the value is kept.
@@ -159,26 +161,68 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 	if container == nil {
 		return
 	}
-	// A variable of the loops would be allocated for each value.
-	for len(c.places) <= at.Depth() {
+	before := c.collected
+	switch all := container.Whole(); {
+	case v.Kind() == jsonedit.Object:
+		c.visitMembers(v, container, s)
+	case c.options.Bulk && c.crew != nil && all.Size() > 2*runSize:
+		c.visitRuns(container, s)
+	default:
+		c.visitElements(all, c.way, s)
+	}
+	if c.collected == before {
+		c.containers.Leave(container)
+	}
+}
+
+// placeIn returns the memory for the places in a container. A variable of the loops would be allocated for each value.
+func (c *Collector) placeIn(container *jsonedit.Container) *jsonedit.Place {
+	for len(c.places) <= container.Depth() {
 		c.places = append(c.places, new(jsonedit.Place))
 	}
-	place, way, before := c.places[at.Depth()], c.way, c.collected
+	return c.places[container.Depth()]
+}
+
+func (c *Collector) visitMembers(v jsonedit.Value, object *jsonedit.Container, s *Scope) {
+	place, way := c.placeIn(object), c.way
 	for name, member := range v.Members() {
 		text := name.Text()
 		named := digestOf(text)
-		if *place, c.way = container.Member(text), way.then(named); c.visitEntry(member, place, s) {
+		if *place, c.way = object.Member(text), way.then(named); c.visitEntry(member, place, s) {
 			c.visitName(name, named, place, s)
 		}
 	}
-	for i, element := range v.Elements() {
-		if *place, c.way = container.Element(i), way.then(inArray); place.Field() != nil {
-			c.way = c.way.then(digestOf(place.Field()))
-		}
-		c.visitEntry(element, place, s)
+	*place = jsonedit.Place{}
+}
+
+func (c *Collector) visitElements(elements jsonedit.Run, way digest, s *Scope) {
+	for i, element := range elements.Elements() {
+		c.visitElement(elements.In, i, element, way, s)
 	}
-	if *place = (jsonedit.Place{}); c.collected == before {
-		c.containers.Leave(container)
+}
+
+func (c *Collector) visitElement(array *jsonedit.Container, i int, v jsonedit.Value, way digest, s *Scope) {
+	place := c.placeIn(array)
+	if *place, c.way = array.Element(i), way.then(inArray); place.Field() != nil {
+		c.way = c.way.then(digestOf(place.Field()))
+	}
+	c.visitEntry(v, place, s)
+	*place = jsonedit.Place{}
+}
+
+func (c *Collector) visitRuns(array *jsonedit.Container, s *Scope) {
+	way := c.way
+	for elements := range array.Runs(runSize) {
+		if !elements.Apart || elements.Size() < leastRun {
+			c.visitElements(elements, way, s)
+			continue
+		}
+		if len(c.batch.values) > 0 {
+			c.flush()
+		}
+		c.batch.run = run{elements, *s, way}
+		c.collected++
+		c.flush()
 	}
 }
 

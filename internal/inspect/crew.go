@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,12 +22,15 @@ const (
 type crew struct {
 	ctx      context.Context
 	detector *detectors.Detector
+	options  Options
 	finders  []Finder
 	search   *search
 
 	// helpers is how many may be started. The channels are nil until they are.
 	helpers         int
 	queue, searched chan *batch
+	// hands are those of the walking goroutine and of each helper, from their first batch on.
+	hands [cores.Most]*hand
 	// pending are the batches that have not been handed on, the oldest first.
 	pending []*batch
 	spare   []*batch
@@ -56,13 +60,13 @@ func (c *crew) take(b *batch) {
 	isFirst := c.queue == nil
 	if isFirst && c.helpers > 0 {
 		c.queue, c.searched = make(chan *batch, queuedEach*c.helpers), make(chan *batch, most+1)
-		for range c.helpers {
-			go help(c.ctx, c.detector, slices.Clone(c.finders), c.queue, c.searched)
+		for helper := range c.helpers {
+			go c.help(1+helper, c.queue, c.searched)
 		}
 	}
 	// The first batch is searched here, since the walk leaves out what that shows to be harmless.
-	if isFirst || !c.offer(b) {
-		b.search(c.ctx, c.finders)
+	if b.shared = c.options.Bulk; isFirst && b.run.In == nil || !c.offer(b) {
+		c.searchHere(b)
 	}
 	c.pending = append(c.pending, b)
 	c.handOn(most)
@@ -81,7 +85,8 @@ func (c *crew) offer(b *batch) bool {
 
 // finish takes the last batch, and hands on all.
 func (c *crew) finish(last *batch) {
-	last.search(c.ctx, c.finders)
+	last.shared = c.options.Bulk
+	c.searchHere(last)
 	c.pending = append(c.pending, last)
 	c.handOn(0)
 }
@@ -117,7 +122,7 @@ func (c *crew) await() {
 		b.queued = false
 	case b := <-c.queue:
 		b.queued = false
-		b.search(c.ctx, c.finders)
+		c.searchHere(b)
 	}
 }
 
@@ -132,26 +137,47 @@ func (c *crew) stop(values int) {
 	for _, b := range c.spare {
 		b.forget(values)
 	}
-	*c = crew{pending: emptied(c.pending), spare: c.spare}
+	*c = crew{pending: emptied(c.pending), spare: c.spare, hands: c.hands}
 }
 
-// help searches with a scanner of its own, which it takes only while it has a batch.
-func help(
-	ctx context.Context, detector *detectors.Detector, finders []Finder, queue <-chan *batch, searched chan<- *batch,
-) {
-	search := func(b *batch) {
-		in := Open(detector, b.bytes)
-		for i, finder := range finders {
-			if d, scans := finder.(detection); scans {
-				d.scanner = in.scanner
-				finders[i] = d
-			}
-		}
-		b.search(ctx, finders)
-		in.Close()
+func (c *crew) searchHere(b *batch) {
+	if b.run.In == nil {
+		b.search(c.ctx, c.finders)
+	} else {
+		c.hand(0).search(c.ctx, b)
 	}
+}
+
+func (c *crew) hand(worker int) *hand {
+	if c.hands[worker] == nil {
+		c.hands[worker] = openHand(c.detector, c.options, c.finders)
+	}
+	return c.hands[worker]
+}
+
+// reportTo gives the message's collector what the walks of runs have met with.
+func (c *crew) reportTo(all *Collector) {
+	for _, h := range c.hands {
+		if h != nil {
+			own := &h.collector
+			all.err, all.blobs, own.blobs = cmp.Or(all.err, own.err), append(all.blobs, own.blobs...), nil
+		}
+	}
+}
+
+// closeHands ends the use of the findings in runs.
+func (c *crew) closeHands() {
+	for i, h := range c.hands {
+		if c.hands[i] = nil; h != nil {
+			h.close()
+		}
+	}
+}
+
+// help touches the crew only while it has a batch, since it may get its core after the message has gone.
+func (c *crew) help(worker int, queue <-chan *batch, searched chan<- *batch) {
 	for b := range queue {
-		b.failure = cores.Catch(func() { search(b) })
+		b.failure = cores.Catch(func() { c.hand(worker).search(c.ctx, b) })
 		searched <- b
 	}
 }

@@ -1,8 +1,10 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -49,7 +51,29 @@ func randomRecord(random *rand.Rand) string {
 var defaults = sync.OnceValues(func() (*policy.Policy, error) { return policy.Load("test.yaml", nil) })
 
 // findIn describes what is found in a tool's data.
-func findIn(t *testing.T, data string, bulk bool, more ...Finder) (found []string) {
+func findIn(t *testing.T, data string, bulk bool, more ...Finder) []string {
+	t.Helper()
+	return findWith(t, data, Options{Bulk: bulk, SkipHarmlessNames: bulk}, more...)
+}
+
+// marking replaces every value that is found with the name of its type.
+type marking struct{}
+
+func (marking) Decide(f *Finding) policy.Decision {
+	return policy.Decision{Action: cmp.Or(map[Source]policy.Action{
+		Dropped: Drop, Untrusted: Wrap, Instruction: Flag,
+	}[f.Source], policy.Redact)}
+}
+
+func (marking) Settle(d *Decision) bool {
+	if d.Action == policy.Redact {
+		d.Replacement = []byte(d.Info.Type)
+	}
+	return true
+}
+
+// findWith ends its list with the data as it is after marking.
+func findWith(t *testing.T, data string, options Options, more ...Finder) (found []string) {
 	t.Helper()
 	rules, err := defaults()
 	if err != nil {
@@ -66,11 +90,18 @@ func findIn(t *testing.T, data string, bulk bool, more ...Finder) (found []strin
 	tool := server.Tool("t")
 	walk := func(c *Collector) { c.ToolData(doc.Root(), jsonedit.Place{}, Scope{Tool: tool}) }
 	finders := append([]Finder{Instructions{}, in.Detectors(&tool.Output.Side)}, more...)
-	if err := in.Find(t.Context(), Options{Bulk: bulk, SkipHarmlessNames: bulk}, walk, finders...); err != nil {
+	if err := in.Find(t.Context(), options, walk, finders...); err != nil {
 		t.Fatal(err)
 	}
 	for _, f := range in.search.found {
 		found = append(found, fmt.Sprintln(f.Value.Steps(nil), f.Source, f.Span, f.Info, string(f.Text())))
+	}
+	plan := in.Decide(marking{})
+	for i := range plan.Decisions {
+		marking{}.Settle(&plan.Decisions[i])
+	}
+	if plan.Apply(); doc.Edited() {
+		found = append(found, string(doc.Render(nil)))
 	}
 	return found
 }
@@ -103,6 +134,74 @@ func TestSeveralCoresFindWhatOneDoes(t *testing.T) {
 		if got, want := findIn(t, data, true), findIn(t, data, false); len(want) == 0 || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: %d findings, want the %d of one core", seed, len(got), len(want))
 		}
+	}
+}
+
+func TestSharedRecordsAreEditedAsOneCoreWould(t *testing.T) {
+	withHelpers(t, cores.Most-1)
+	paths := func(text string) jsonedit.Paths {
+		path, err := jsonedit.ParsePath(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return jsonedit.Paths{path}
+	}
+	list := func(count int, element func(i int) string) string {
+		elements := make([]string, count)
+		for i := range elements {
+			elements[i] = element(i)
+		}
+		return "[" + strings.Join(elements, ",\n ") + "]"
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	records := list(1200, func(int) string { return `{"a":"line\none","b":` + randomRecord(random) + `}` })
+	rows := func(header, row string, under int) string {
+		return `{"rows":` + list(900, func(i int) string {
+			switch {
+			case i < under:
+				return `{"title":"Accounts of this year, by their number"}`
+			case i == under:
+				return header
+			}
+			return fmt.Sprintf(row, i)
+		}) + `}`
+	}
+	for name, c := range map[string]struct {
+		data    string
+		options Options
+	}{
+		"within a string": {data: string(jsonedit.AppendString(nil, records))},
+		"within a file":   {data: fileOf(records)},
+		"within records":  {data: "[" + records + `,{"more":` + records + "}]"},
+		"only":            {records, Options{Keep: paths("$[*].b.email")}},
+		"untrusted":       {records, Options{Untrusted: paths("$[*].a")}},
+		"a flood":         {records, Options{Flood: &Flood{Limit: 50, Rules: marking{}, Settler: marking{}}}},
+		"a table":         {data: rows(`["id","password","tier"]`, `[%d,"letmein","gold and silver"]`, 0)},
+		"a late header":   {data: rows(`["id","password","tier"]`, `[%d,"letmein","gold and silver"]`, 400)},
+		"boxed rows": {data: rows(`{"f":[{"name":"id"},{"name":"password"},{"name":"tier"}]}`,
+			`{"f":[{"v":%d},{"v":"letmein"},{"v":"gold"}]}`, 400)},
+	} {
+		want := findWith(t, c.data, c.options)
+		if c.options.Bulk = true; len(want) < 50 || !slices.Equal(findWith(t, c.data, c.options), want) {
+			t.Errorf("%s: several cores differ from one, which has %d findings", name, len(want))
+		}
+	}
+}
+
+func TestARecordThatIsTooDeepFailsOnAnyCore(t *testing.T) {
+	withHelpers(t, cores.Most-1)
+	deep := `{"a":1}`
+	for range MaxNesting + 1 {
+		deep = `{"a":` + string(jsonedit.AppendString(nil, deep)) + `}`
+	}
+	rules, _ := defaults()
+	others := strings.Repeat(`{"a":"plain"},`, 4000)
+	doc, _ := jsonedit.Parse([]byte("[" + others + deep + "," + others + "1]"))
+	in := Open(rules.Detector, LargeMessage)
+	defer in.Close()
+	walk := func(c *Collector) { c.Data(doc.Root(), jsonedit.Place{}, Scope{}) }
+	if err := in.Find(t.Context(), Options{Bulk: true}, walk); !errors.Is(err, jsonedit.ErrDepth) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -167,7 +167,7 @@ func (d detection) Find(_ context.Context, found []Finding, batch []Value) ([]Fi
 		switch v := &batch[i]; {
 		case v.harmless:
 		case v.Form == String && len(v.Text) >= longText:
-			many := d.each(v, d.scanner.ScanLong(d.textAndPlace(v)))
+			many := d.each(d.scanner.ScanLong(d.textAndPlace(v)))
 			found = append(found, Finding{Value: v, Source: Detected, many: many})
 		case v.Form == String:
 			spans = d.scanner.Scan(d.textAndPlace(v))
@@ -204,13 +204,15 @@ func (d detection) findingOf(v *Value, span detectors.Span) (f Finding, counts b
 	return f, v.Role != Choice || span.Info.Kind == detectors.Secret
 }
 
-func (d detection) each(v *Value, spans iter.Seq[detectors.Span]) iter.Seq[*Finding] {
-	return func(yield func(*Finding) bool) {
-		var f Finding
-		for span := range spans {
-			var counts bool
-			if f, counts = d.findingOf(v, span); counts && !yield(&f) {
-				return
+func (d detection) each(spans iter.Seq[detectors.Span]) func(*Value) iter.Seq[*Finding] {
+	return func(v *Value) iter.Seq[*Finding] {
+		return func(yield func(*Finding) bool) {
+			var f Finding
+			for span := range spans {
+				var counts bool
+				if f, counts = d.findingOf(v, span); counts && !yield(&f) {
+					return
+				}
 			}
 		}
 	}

@@ -56,7 +56,8 @@ type Finding struct {
 	Form placeholder.Form
 
 	// many, unless nil, yields the findings in a long text, for which this one only stands in.
-	many iter.Seq[*Finding]
+	// It is given the value, which may have moved meanwhile.
+	many func(*Value) iter.Seq[*Finding]
 }
 
 // Known is the value that a finding's text spells.

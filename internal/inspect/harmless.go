@@ -51,6 +51,7 @@ const longestRecurring = 96
 // note takes a value in which nothing was found.
 func (h *harmless) note(v *Value) {
 	switch {
+	case v.harmless:
 	case v.Form == Name && v.Role != Choice && mayRecur(v.Text):
 		if name := digestOf(v.Text); !h.names.has(name) && holdsNoSignal(v.Text) {
 			h.names.add(name)

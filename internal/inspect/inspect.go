@@ -73,6 +73,7 @@ func (in *Inspector) Close() {
 		*in = Inspector{} // Finders and rules may still point here.
 		return
 	}
+	in.crew.closeHands()
 	in.search.reset()
 	in.plan = Plan{Decisions: emptied(in.plan.Decisions)}
 	in.pool.Put(in)
@@ -83,12 +84,13 @@ func (in *Inspector) Close() {
 func (in *Inspector) Find(ctx context.Context, options Options, walk func(*Collector), finders ...Finder) error {
 	c, crew, s := &in.collector, &in.crew, &in.search
 	s.flood, s.harmless = options.Flood, &in.harmless
-	crew.ctx, crew.detector, crew.finders, crew.search = ctx, in.detector, finders, s
+	crew.ctx, crew.detector, crew.options, crew.finders, crew.search = ctx, in.detector, options, finders, s
 	crew.helpers = helpersFor(options)
-	defer func() { crew.stop(int(c.collected)) }()
+	defer func() { crew.stop(int(c.collected + s.taken)) }()
 	c.options, c.crew, c.harmless, c.batch = options, crew, &in.harmless, crew.next()
 	walk(c)
 	crew.finish(c.batch)
+	crew.reportTo(c)
 	s.addRepeats()
 	return cmp.Or(c.err, s.err)
 }

@@ -3,7 +3,6 @@ package inspect
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/hushproc/hushproc/detectors"
@@ -15,6 +14,8 @@ type search struct {
 	harmless *harmless
 	err      error
 
+	// taken counts the values.
+	taken int32
 	found []Finding
 	// settled is what the flood has taken in prose.
 	settled settled
@@ -28,7 +29,7 @@ type search struct {
 
 func (s *search) reset() {
 	s.forgetFindings()
-	s.flood, s.err, s.kept = nil, nil, emptied(s.kept)
+	s.flood, s.err, s.taken, s.kept = nil, nil, 0, emptied(s.kept)
 }
 
 // forgetFindings lets go of all that a plan does not point to.
@@ -43,19 +44,15 @@ func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
 // take takes a batch that has been searched.
 func (s *search) take(b *batch) {
 	s.fail(b.err)
-	found := b.found
-	for i := range b.values {
-		v := &b.values[i]
-		count := countIn(found, v)
-		own := found[:count]
-		if found = found[count:]; count == 0 && !v.harmless && b.err == nil {
+	for v, own := range b.byValue {
+		if v.order, s.taken = s.taken, s.taken+1; len(own) == 0 && b.err == nil {
 			s.harmless.note(v)
 		}
 		if mayRepeat(v, own) {
 			v = s.keep(v)
 			s.prose = append(s.prose, v)
 			s.add(own, v)
-		} else if count > 0 {
+		} else if len(own) > 0 {
 			s.add(own, nil)
 		}
 	}
@@ -102,13 +99,13 @@ func (s *search) add(own []Finding, kept *Value) {
 		if f.many == nil {
 			kept = s.addOne(f, kept)
 		} else {
-			kept = s.addMany(f.many, kept)
+			kept = s.addMany(f, kept)
 		}
 	}
 }
 
-func (s *search) addMany(many iter.Seq[*Finding], kept *Value) *Value {
-	for f := range many {
+func (s *search) addMany(all *Finding, kept *Value) *Value {
+	for f := range all.many(all.Value) {
 		kept = s.addOne(f, kept)
 	}
 	return kept

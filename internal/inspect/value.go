@@ -17,7 +17,7 @@ type Value struct {
 	opensWrapper bool
 	// harmless says that the finders have seen its like, and found nothing.
 	harmless bool
-	// order is its position among the message's values.
+	// order is its position among the values of its batch, and later among those of the message.
 	order int32
 	// digest, unless 0, stands for its text and the names that lead to it.
 	digest digest

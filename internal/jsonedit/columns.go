@@ -30,6 +30,24 @@ func (row *Container) asRow() *Place {
 	return &row.at
 }
 
+func (row *Container) isRow() bool {
+	rows := row.asRow().in
+	return rows != nil && rows.length > 0 && rows.value.doc == row.value.doc
+}
+
+// mayFindHeaderIn reports whether the walk of an element can change what the cells of later rows are called.
+func (rows *Container) mayFindHeaderIn(element Value) bool {
+	if rows.table.isSettled {
+		return false
+	}
+	for name, member := range element.Members() {
+		if member.Kind() == Array && isRowBox(name.Text()) {
+			return true
+		}
+	}
+	return element.Kind() == Array
+}
+
 func isRowBox(name []byte) bool { return string(name) == "f" || string(name) == "Data" }
 
 // cellName names an element of an array in an array. The names stand beside the rows, or in a row above.

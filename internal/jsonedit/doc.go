@@ -3,7 +3,7 @@
 //
 // The walk leaves a flat index of eight bytes a value. That is what lets a
 // reader find a member that comes last, such as a request's id, without a tree.
-// A Doc and its values belong to one goroutine.
+// Several goroutines may read a Doc, while one edits it.
 package jsonedit
 
 import (
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -41,19 +42,22 @@ const escapedBit = 1 << 31
 type Doc struct {
 	src   []byte
 	nodes []node
-	arena []byte // decoded strings and replacement text
+	arena arena // replacement text
 	edits []edit
 	texts [][]byte
-	plain bool // see Plain
-	kept  bool // see Keep
+	plain bool        // see Plain
+	kept  atomic.Bool // see Keep
 
+	offsets  offsetMap
 	holder   Value // the string that this Doc was parsed from, if any
-	children []*Doc
-	position int // among its holder's children, which are in no order
+	position int   // among its holder's children, which are in no order
 
+	// mu guards what readers change.
+	mu          sync.Mutex
+	children    []*Doc
+	strings     arena // those that had escapes, decoded
 	decodedNode int32 // the string decoded last, as it is often asked for again
 	decoded     []byte
-	offsets     offsetMap
 }
 
 var docs = sync.Pool{New: func() any { return new(Doc) }}
@@ -77,6 +81,8 @@ func (v Value) ParseText() (*Doc, error) {
 	if err != nil {
 		return nil, err
 	}
+	v.doc.mu.Lock()
+	defer v.doc.mu.Unlock()
 	child.holder, child.position = v, len(v.doc.children)
 	v.doc.children = append(v.doc.children, child)
 	return child, nil
@@ -105,6 +111,8 @@ func parse(src []byte, embedded bool) (*Doc, error) {
 	if expected := min(len(src)/16, 1<<15); cap(doc.nodes) < expected {
 		doc.nodes = make([]node, 0, expected)
 	}
+	// Other cores may have read this memory last. Clearing takes it back at once, and not line by line.
+	clear(doc.nodes[:min(cap(doc.nodes), len(src)/8)])
 	if err := index(doc, embedded); err != nil {
 		doc.Release()
 		return nil, err
@@ -122,8 +130,11 @@ func (d *Doc) Release() {
 	}
 	clear(d.children)
 	clear(d.texts)
-	*d = Doc{nodes: d.nodes[:0], arena: d.arena[:0], edits: d.edits[:0], texts: d.texts[:0], children: d.children[:0]}
-	if cap(d.arena) <= maxPooled && cap(d.nodes) <= maxPooled/8 && cap(d.edits) <= maxPooled/32 {
+	*d = Doc{
+		nodes: d.nodes[:0], arena: d.arena[:0], strings: d.strings[:0],
+		edits: d.edits[:0], texts: d.texts[:0], children: d.children[:0],
+	}
+	if cap(d.arena)+cap(d.strings) <= maxPooled && cap(d.nodes) <= maxPooled/8 && cap(d.edits) <= maxPooled/32 {
 		docs.Put(d)
 	}
 }
@@ -131,40 +142,56 @@ func (d *Doc) Release() {
 // Discard releases a Doc that ParseText has returned, unless it is edited
 // or kept, so that a message of many small documents does not hold them all.
 func (d *Doc) Discard() {
-	if d.kept || d.Edited() {
+	if d.kept.Load() || d.Edited() {
 		return
 	}
 	parent := d.holder.doc
+	parent.mu.Lock()
 	last := len(parent.children) - 1
 	moved := parent.children[last]
 	parent.children[d.position], moved.position = moved, d.position
 	parent.children[last], parent.children = nil, parent.children[:last]
+	parent.mu.Unlock()
 	d.Release()
 }
 
 // Keep makes the value last as long as the outermost Doc, whatever is discarded.
 func (v Value) Keep() {
-	for d := v.doc; d != nil && !d.kept; d = d.holder.doc {
-		d.kept = true
+	for d := v.doc; d != nil && !d.kept.Load(); d = d.holder.doc {
+		d.kept.Store(true)
 	}
 }
 
-// reserve returns an empty slice with room for n bytes; keep then claims what
-// was appended to it. A full arena is replaced, never copied, as slices of it
-// are still in use.
-func (d *Doc) reserve(n int) []byte {
-	if cap(d.arena)-len(d.arena) < n {
-		d.arena = make([]byte, 0, max(n, min(2*cap(d.arena), len(d.src), maxPooled/4), 256))
+// An arena holds texts that last as long as their Doc.
+type arena []byte
+
+// reserve returns an empty slice with room for n bytes; keep then claims what was appended to it. A full
+// arena is replaced, never copied, as slices of it are still in use. It doubles up to the size of the source.
+func (a *arena) reserve(n int, src []byte) []byte {
+	if cap(*a)-len(*a) < n {
+		*a = make(arena, 0, max(n, min(2*cap(*a), len(src), maxPooled/4), 256))
 	}
-	return d.arena[len(d.arena):]
+	return (*a)[len(*a):]
 }
 
-func (d *Doc) keep(appended []byte) []byte {
+func (a *arena) keep(appended []byte) []byte {
 	// What outgrew the arena was moved elsewhere by append.
-	if len(appended) <= cap(d.arena)-len(d.arena) {
-		d.arena = d.arena[:len(d.arena)+len(appended)]
+	if len(appended) <= cap(*a)-len(*a) {
+		*a = (*a)[:len(*a)+len(appended)]
 	}
 	return appended[:len(appended):len(appended)]
+}
+
+// reserve is for the text of an edit.
+func (d *Doc) reserve(n int) []byte { return d.arena.reserve(n, d.src) }
+
+func (d *Doc) decode(v Value) []byte {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if raw := v.Raw(); d.decodedNode != v.index {
+		d.decodedNode, d.decoded = v.index, d.strings.keep(unquote(d.strings.reserve(len(raw), d.src), raw))
+	}
+	return d.decoded
 }
 
 var space = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}

@@ -113,7 +113,7 @@ func (d *Doc) noteText(text []byte) int {
 			return i
 		}
 	}
-	d.texts = append(d.texts, d.keep(text))
+	d.texts = append(d.texts, d.arena.keep(text))
 	return len(d.texts) - 1
 }
 

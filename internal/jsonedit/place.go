@@ -33,6 +33,8 @@ type Container struct {
 	table  table
 	header *header
 	walk   *Containers
+	// adopted is its copy that outlasts the walk, if it has one.
+	adopted *Container
 }
 
 // Containers hands out the containers of one walk from memory that it reuses.
@@ -49,17 +51,35 @@ func (c *Containers) isHeading(text []byte) bool { return c.IsHeading != nil && 
 
 // Enter returns the container that v is.
 func (c *Containers) Enter(v Value, at Place) *Container {
+	entered := c.add()
+	entered.at, entered.value, entered.depth, entered.walk = at, v, int32(at.Depth())+1, c
+	if v.Kind() == Array {
+		entered.length = int32(v.Len())
+	}
+	return entered
+}
+
+// Adopt copies those containers around a place that belong to a walk which has ended, so that it can be reset.
+func (c *Containers) Adopt(p *Place, from *Containers) {
+	for p.in != nil && p.in.walk == from {
+		old := p.in
+		if old.adopted != nil {
+			p.in = old.adopted
+			return
+		}
+		own := c.add()
+		own.at, own.value, own.length, own.depth, own.header = old.at, old.value, old.length, old.depth, old.header
+		old.adopted, p.in, p = own, own, &own.at
+	}
+}
+
+func (c *Containers) add() *Container {
 	if len(c.chunk) == cap(c.chunk) {
 		c.chunk = make([]Container, 0, c.nextChunk())
 		c.allocated += cap(c.chunk)
 	}
 	c.chunk = c.chunk[:len(c.chunk)+1]
-	entered := &c.chunk[len(c.chunk)-1]
-	entered.at, entered.value, entered.depth = at, v, int32(at.Depth())+1
-	if v.Kind() == Array {
-		entered.length, entered.walk = int32(v.Len()), c
-	}
-	return entered
+	return &c.chunk[len(c.chunk)-1]
 }
 
 // nextChunk returns a size. A full chunk is left to the collector, which frees it unless a place in it is
@@ -86,13 +106,16 @@ func (c *Containers) Reset() {
 	c.chunk, c.allocated = c.chunk[:0], 0
 }
 
+// Depth counts the steps from the root to what the container holds.
+func (c *Container) Depth() int { return int(c.depth) }
+
 // Member returns the place of an object's member.
 func (c *Container) Member(name []byte) Place { return Place{in: c, field: name} }
 
 // Element returns the place of an array's element. Ask for them in order.
 func (c *Container) Element(index int) Place {
 	place := Place{in: c, index: int32(index)}
-	if rows := c.asRow().in; rows != nil && rows.length > 0 && rows.value.doc == c.value.doc {
+	if c.isRow() {
 		place.field = c.cellName(index)
 	}
 	return place

@@ -66,10 +66,7 @@ func (v Value) Text() []byte {
 	case n.end&escapedBit == 0:
 		return d.src[n.start+1 : n.end-1 : n.end-1]
 	}
-	if d.decodedNode != v.index {
-		d.decodedNode, d.decoded = v.index, d.keep(unquote(d.reserve(len(v.Raw())), v.Raw()))
-	}
-	return d.decoded
+	return d.decode(v)
 }
 
 // Is reports whether the value is the given string.
