@@ -36,12 +36,19 @@ func IsBare(value []byte) bool { return bareDate.Longest(value, 0) == len(value)
 // Read reads a day, month and year in any usual order.
 func Read(text []byte, at int) int {
 	month, rest := at, monthFirst
-	if ascii.IsAt(text, at, ascii.Digit) {
-		if end := max(numericDate.Longest(text, at), compactDate.Longest(text, at)); end > 0 {
+	if digits := ascii.SkipUpTo(text, at, ascii.Digit, len("20000")) - at; digits > 0 {
+		form := numericDate
+		if digits > len("2000") {
+			form = compactDate
+		}
+		if end := form.Longest(text, at); end > 0 {
 			if end = max(end, timeOfDay.Longest(text, end)); !ascii.EndsValue(text, end) {
 				return 0
 			}
 			return end
+		}
+		if digits > len("31") {
+			return 0
 		}
 		month, rest = dayFirst.Longest(text, at), afterMonth
 	} else if end := max(pythonDate.Longest(text, at), eraDate.Longest(text, at)); end > 0 {
