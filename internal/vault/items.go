@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base32"
 	"encoding/base64"
-	"encoding/hex"
 	"errors"
 	"time"
 
@@ -34,7 +33,7 @@ func HomeOf(ring *keyring.Ring, names ...string) Home {
 	for i, name := range names {
 		parts[i] = []byte(name)
 	}
-	return Home(hex.EncodeToString(ring.Digest("home", parts...)[:10]))
+	return Home(base64.RawURLEncoding.EncodeToString(ring.Digest("home", parts...)[:9]))
 }
 
 // An Item is the value behind a placeholder. The tags give the stored format.
