@@ -21,7 +21,7 @@ type batches struct {
 
 // pack makes a part of each entry if there is a source, and adds their fillers if they are weighed.
 func pack(entries []Entry, weighed bool, source *Source) batches {
-	const array16, str32, arrayHeader, strHeader = 0xdc, 0xdb, 3, 5
+	const array16, arrayHeader, strHeader = 0xdc, 3, 5
 	size := arrayHeader * (1 + len(entries)/batchSize)
 	for _, entry := range entries {
 		size += 2*strHeader + partHeader + len(entry.ID) + len(entry.Sealed)
@@ -31,9 +31,8 @@ func pack(entries []Entry, weighed bool, source *Source) batches {
 		if b.count%batchSize == 0 {
 			b.packed, rest = append(b.packed, nil), append(rest[len(rest):], array16, 0, 0)
 		}
-		rest = append(binary.BigEndian.AppendUint32(append(rest, str32), uint32(len(id))), id...)
-		rest = binary.BigEndian.AppendUint32(append(rest, str32), uint32(len(header)+len(value)))
-		rest = append(append(rest, header...), value...)
+		rest = append(openString(rest, len(id)), id...)
+		rest = append(append(openString(rest, len(header)+len(value)), header...), value...)
 		binary.BigEndian.PutUint16(rest[1:], uint16(2*(b.count%batchSize+1)))
 		b.packed[len(b.packed)-1], b.count = rest, b.count+1
 	}
@@ -50,6 +49,18 @@ func pack(entries []Entry, weighed bool, source *Source) batches {
 		}
 	}
 	return b
+}
+
+// openString takes the shortest form, as Redis's Lua hashes every byte that it is given.
+func openString(dst []byte, length int) []byte {
+	const fixstr, str8, str32 = 0xa0, 0xd9, 0xdb
+	switch {
+	case length < 1<<5:
+		return append(dst, fixstr|byte(length))
+	case length < 1<<8:
+		return append(dst, str8, byte(length))
+	}
+	return binary.BigEndian.AppendUint32(append(dst, str32), uint32(length))
 }
 
 // writers lets one large write to each collection be under way at a time. Another would be

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -82,7 +83,7 @@ func (r *Redis) writeCollection(
 		if err != nil {
 			return nil, err
 		}
-		defer r.fileLater(keys, done)
+		defer r.fileLater(keys, len(entries.packed), done)
 	}
 	args := append(make([]any, 0, 9+len(entries.packed)),
 		limits.TTL.Microseconds(), periodWidth(limits.TTL), limits.PerOwner, r.room(ctx, total, limits.Total, entries.count),
@@ -216,8 +217,10 @@ func (r *Redis) file(ctx context.Context, keys []string) error {
 	}
 }
 
+const fewBatches = 4
+
 // fileLater files a backlog while its writer's caller goes on.
-func (r *Redis) fileLater(keys []string, done func()) {
+func (r *Redis) fileLater(keys []string, batches int, done func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.life.Err() != nil {
@@ -225,6 +228,13 @@ func (r *Redis) fileLater(keys []string, done func()) {
 	}
 	r.spawn(func() {
 		defer done()
-		_ = r.file(r.life, keys) // Whoever uses the collection next files the rest.
+		file := func() { _ = r.file(r.life, keys) } // Whoever uses the collection next files the rest.
+		// With two steps under way, Redis need not wait for this process between them.
+		var second sync.WaitGroup
+		if batches > fewBatches {
+			second.Go(file)
+		}
+		file()
+		second.Wait()
 	})
 }

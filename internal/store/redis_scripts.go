@@ -38,7 +38,7 @@ repeat
 until #expired < 4000
 `
 
-// orderedEntries is how many entries of one write get an expiry of their own.
+// orderedEntries is how many different expiries the entries of one batch get.
 const orderedEntries = 64
 
 // changeCollection is for scripts that move expiries. They set expiry, after which those
@@ -66,14 +66,13 @@ end
 local function lose(score) redis.call('HSET', KEYS[1], 'lost', string.format('%d', math.max(lost(), score))) end
 -- score takes pairs of anything and an id, and puts scores in place of the former.
 local function score(scored, last)
-  local written
-  for i = 1, last, 2 do
-    -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list only the first do.
-    if i < 2 * ordered then
-      expiry = expiry + 1
-      written = string.format('%d', expiry)
-    end
-    scored[i] = written
+  -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list a few share one.
+  -- Only a few, since Redis orders those of one score by comparing their ids.
+  local step = 2 * math.max(math.ceil(last / 2 / ordered), 1)
+  for from = 1, last, step do
+    expiry = expiry + 1
+    local written = string.format('%d', expiry)
+    for i = from, math.min(from + step - 1, last), 2 do scored[i] = written end
   end
   count(expiry, last / 2)
 end
