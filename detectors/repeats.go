@@ -77,6 +77,9 @@ func (r *Repeats) Add(info *TypeInfo, value []byte) {
 		return
 	}
 	start := len(r.added)
+	if start+len(value) > cap(r.added) { // Doubling leaves less garbage than append.
+		r.added = slices.Grow(r.added, start)
+	}
 	r.added = append(r.added, value...)
 	r.note(info, start, len(r.added), false)
 	if info.Type != finding.PersonName || !hasParts(value) {
@@ -96,7 +99,7 @@ func (r *Repeats) Add(info *TypeInfo, value []byte) {
 }
 
 func (r *Repeats) note(info *TypeInfo, start, end int, isPart bool) {
-	if len(r.values) == cap(r.values) { // Doubling leaves less garbage than append.
+	if len(r.values) == cap(r.values) {
 		r.values = slices.Grow(r.values, len(r.values))
 	}
 	r.values = append(r.values, repeated{info, int32(start), int32(end), isPart})

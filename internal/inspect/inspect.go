@@ -75,7 +75,7 @@ func (in *Inspector) Close() {
 	}
 	in.crew.closeHands()
 	in.search.reset()
-	in.plan = Plan{Decisions: emptied(in.plan.Decisions)}
+	in.plan = Plan{}
 	in.pool.Put(in)
 }
 

@@ -75,14 +75,20 @@ type Rules interface {
 // Decide returns the plan for what Find has found.
 func (in *Inspector) Decide(rules Rules) *Plan {
 	found, plan := in.search.found, &in.plan
-	plan.Decisions, plan.blobs = slices.Grow(plan.Decisions, len(found)), in.collector.blobs
+	count := 0
 	for i := range found {
-		if decision := rules.Decide(&found[i]); decision.Action != "" {
-			plan.Decisions = append(plan.Decisions, Decision{Finding: found[i], Decision: decision})
-			plan.sources |= 1 << found[i].Source
+		d := &found[i]
+		if d.Decision = rules.Decide(&d.Finding); d.Action == "" {
+			continue
 		}
+		if count < i {
+			found[count] = *d
+		}
+		count++
+		plan.sources |= 1 << d.Source
 	}
-	in.search.forgetFindings()
+	plan.Decisions, plan.blobs = found[:count:count], in.collector.blobs
+	in.search.forgetProse()
 	if bits.OnesCount16(plan.sources) < 2 {
 		return plan
 	}
@@ -147,6 +153,10 @@ func separate(own []Decision) {
 
 // Apply splices the decisions into their documents.
 func (p *Plan) Apply() {
+	// A list that grows by appending leaves several times its size behind.
+	if n := len(p.Decisions); n > 0 && p.Decisions[0].Value.JSON.InSameDoc(p.Decisions[n-1].Value.JSON) {
+		p.Decisions[0].Value.JSON.ExpectEdits(n)
+	}
 	for i := range p.Decisions {
 		p.Decisions[i].apply()
 	}

@@ -16,7 +16,8 @@ type search struct {
 
 	// taken counts the values.
 	taken int32
-	found []Finding
+	// found are yet to be decided. They become the plan's list.
+	found []Decision
 	// settled is what the flood has taken in prose.
 	settled settled
 	// kept holds the values that outlast their batch.
@@ -28,15 +29,15 @@ type search struct {
 }
 
 func (s *search) reset() {
-	s.forgetFindings()
-	s.flood, s.err, s.taken, s.kept = nil, nil, 0, emptied(s.kept)
+	s.forgetProse()
+	s.flood, s.err, s.taken, s.kept, s.found = nil, nil, 0, emptied(s.kept), emptied(s.found)
 }
 
-// forgetFindings lets go of all that a plan does not point to.
-func (s *search) forgetFindings() {
+// forgetProse lets go of all that a plan does not point to.
+func (s *search) forgetProse() {
 	s.repeats.Reset()
 	s.settled = nil
-	s.found, s.prose, s.cover = emptied(s.found), emptied(s.prose), emptied(s.cover)
+	s.prose, s.cover = emptied(s.prose), emptied(s.cover)
 }
 
 func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
@@ -125,9 +126,21 @@ func (s *search) addOne(f *Finding, kept *Value) *Value {
 	if kept == nil {
 		kept = s.keep(f.Value)
 	}
-	s.found = append(withRoom(s.found, 1), *f)
-	s.found[len(s.found)-1].Value = kept
+	s.makeRoom(1)
+	added := &s.found[len(s.found)-1]
+	added.Finding = *f
+	added.Value = kept
 	return kept
+}
+
+// makeRoom lengthens the list of findings. A long one goes straight to its limit, which leaves no garbage.
+func (s *search) makeRoom(more int) {
+	const long = 8 << 10
+	count := len(s.found) + more
+	if count > cap(s.found) && count > long && s.flood != nil {
+		s.found = slices.Grow(s.found, min(s.flood.Limit, 8*count)-min(len(s.found), s.flood.Limit))
+	}
+	s.found = withRoom(s.found, more)[:count]
 }
 
 // isFlooded reports whether a finding is dealt with at once. kept says that its value may yet get others.
@@ -145,7 +158,7 @@ func (s *search) isFlooded(f *Finding, held int, kept bool) bool {
 	return taken
 }
 
-func (s *search) coverValues(found []Finding) {
+func (s *search) coverValues(found []Decision) {
 	s.cover = s.cover[:0]
 	for i := range found {
 		if found[i].Source.IsValue() {
@@ -201,7 +214,11 @@ func (s *search) addRepeats() {
 				for len(rest) > 0 && rest[0].Value.order < v.order {
 					rest = rest[1:]
 				}
-				s.coverValues(rest[:countIn(rest, v)])
+				count := 0
+				for count < len(rest) && rest[count].Value == v {
+					count++
+				}
+				s.coverValues(rest[:count])
 				covered = true
 			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
@@ -210,19 +227,18 @@ func (s *search) addRepeats() {
 			}
 		}
 	}
-	s.found = merge(s.found, repeated)
+	s.merge(repeated)
 }
 
-// merge joins two sorted lists in the memory of the first.
-func merge(found, more []Finding) []Finding {
-	last := len(found) - 1
-	found = append(found, more...)
-	for to := len(found) - 1; len(more) > 0; to-- {
-		if next := len(more) - 1; last >= 0 && compareFindings(found[last], more[next]) > 0 {
-			found[to], last = found[last], last-1
+// merge adds a sorted list to the findings.
+func (s *search) merge(more []Finding) {
+	last := len(s.found) - 1
+	s.makeRoom(len(more))
+	for found, to := s.found, len(s.found)-1; len(more) > 0; to-- {
+		if next := len(more) - 1; last >= 0 && compareFindings(found[last].Finding, more[next]) > 0 {
+			found[to].Finding, last = found[last].Finding, last-1
 		} else {
-			found[to], more = more[next], more[:next]
+			found[to].Finding, more = more[next], more[:next]
 		}
 	}
-	return found
 }

@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -104,6 +105,14 @@ func (v Value) addEntry(commaAndEntry []byte) {
 func (d *Doc) record(start, end int, commas commaRule, text []byte) {
 	d.edits = append(d.edits, edit{int32(start), int32(end), editKind(d.noteText(text), commas)})
 }
+
+// ExpectEdits makes room for so many more in the value's Doc.
+func (v Value) ExpectEdits(count int) {
+	v.doc.edits, v.doc.texts = slices.Grow(v.doc.edits, count), slices.Grow(v.doc.texts, count)
+}
+
+// InSameDoc reports whether two values belong to one Doc.
+func (v Value) InSameDoc(other Value) bool { return v.doc == other.doc }
 
 // noteText keeps a text, unless one of the latest is the same, as markers often are.
 func (d *Doc) noteText(text []byte) int {

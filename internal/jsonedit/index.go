@@ -130,8 +130,8 @@ func readName(src []byte, at int) (name node, value int) {
 
 // grow sizes the index from the density so far, which wastes less than doubling.
 func grow(nodes []node, read, total int) []node {
-	expected := min(len(nodes)*total/max(read, 1), total/2)
-	return append(make([]node, 0, max(expected+expected/16, len(nodes)+len(nodes)/4)+16), nodes...)
+	expected := len(nodes) * total / max(read, 1)
+	return append(make([]node, 0, max(min(expected+expected/4, total/2), len(nodes)+len(nodes)/4)+16), nodes...)
 }
 
 func unquote(dst, quoted []byte) []byte {
