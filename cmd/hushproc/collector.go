@@ -10,6 +10,9 @@ const (
 	usualGrowth, leastGrowth = 100, 10 // percent
 	// heavyLoad is the bytes in flight from which memory counts for more than the collector's time.
 	heavyLoad = 8 << 20
+	// Inspecting records needs some times their size, nearly all of it until the end. A collection before the heap
+	// has that size would free little. Large messages are inspected one at a time, so more of them need no more.
+	neededTimes, mostNeeded = 6, 88 << 20
 )
 
 // growthPercent returns how far the heap may grow before the next collection. Go lets it double, which pays
@@ -18,7 +21,9 @@ func growthPercent(inFlight int64, live, scanned uint64) int {
 	if inFlight < heavyLoad {
 		return usualGrowth
 	}
-	return int(max(min(usualGrowth*scanned/2/max(live, 1), usualGrowth), leastGrowth))
+	needed := uint64(min(neededTimes*inFlight, mostNeeded))
+	room := max(min(scanned/2, live), needed-min(needed, live))
+	return int(max(100*room/max(live, 1), leastGrowth))
 }
 
 // paceCollector sets the growth anew after every collection.

@@ -13,7 +13,9 @@ func TestOnlyAHeavyLoadHastensTheCollector(t *testing.T) {
 		{heavyLoad - 1, 0, 0, 100},
 		{15 * mb, 100 * mb, 60 * mb, 30},
 		{15 * mb, 100 * mb, mb, 10},
-		{15 * mb, 0, mb, 100},
+		{10 * mb, 20 * mb, mb, 200},
+		{100 * mb, mostNeeded / 2, mb, 100},
+		{100 * mb, mostNeeded, mb, 10},
 	} {
 		if got := growthPercent(test.inFlight, test.live, test.scanned); got != test.want {
 			t.Errorf("%+v: got %d", test, got)

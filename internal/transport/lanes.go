@@ -37,5 +37,6 @@ func (l lanes) enter(ctx context.Context, size int) (leave func(), err error) {
 	if err := chosen.Acquire(ctx, weight); err != nil {
 		return nil, err
 	}
+	collectBefore(size) // It has outgrown some buffers, and a collection costs far more once its findings are held.
 	return sync.OnceFunc(func() { chosen.Release(weight) }), nil
 }

@@ -14,6 +14,9 @@ import (
 // Buffers come in powers of two between these, and larger ones as asked.
 const minBufferBits, maxBufferBits = 10, 22
 
+// hugeBuffer is the size past which a buffer may be worth a collection.
+const hugeBuffer = 8 << 20
+
 // A buffer is memory that counts against a budget.
 type buffer struct {
 	bytes   []byte
@@ -35,6 +38,9 @@ func bufferSize(size int) (capacity, class int) {
 // that. It does so only while a collection costs no more than a few passes over the buffer would.
 func collectBefore(size int) {
 	const passes = 4
+	if size <= hugeBuffer {
+		return
+	}
 	scanned := []metrics.Sample{{Name: "/gc/scan/total:bytes"}}
 	if metrics.Read(scanned); scanned[0].Value.Uint64() <= passes*uint64(size) {
 		runtime.GC()

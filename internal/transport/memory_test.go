@@ -6,7 +6,7 @@ import (
 )
 
 func TestABufferForcesNoCollectionOfAFarLargerHeap(t *testing.T) {
-	const size = 1<<maxBufferBits + 1
+	const size = hugeBuffer + 1
 	forced := func() uint32 {
 		var before, after runtime.MemStats
 		runtime.GC()
