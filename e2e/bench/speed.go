@@ -95,6 +95,14 @@ func (b *bench) worst(ctx context.Context, all arrangements) error {
 		if err := b.compare(ctx, w, b.span, guarded); err != nil {
 			return err
 		}
+		// Of fewer calls, the 99th percentile would be the slowest or the next, which tells of the host.
+		const leastCalls = 400
+		for len(guarded.latencies) < leastCalls {
+			if err := guarded.run(ctx, w.request, b.span/rounds); err != nil {
+				return err
+			}
+		}
+		guarded.close()
 		// Taking off Envoy's median, and not its p99, errs against the guard.
 		base := alone.percentile(50)
 		results.row("%s | %.1f | %.1f | %.1f | %d | %d", w.name,

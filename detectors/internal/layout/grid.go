@@ -89,7 +89,7 @@ func headingMeaning(names *field.Cache, heading []byte) field.Meaning {
 			end--
 		}
 	}
-	return names.Classify(heading[:end])
+	return names.LookUp(heading[:end]).Meaning
 }
 
 func inOneLine(line, heading []byte) []byte {
