@@ -18,12 +18,17 @@ type delivery struct {
 	prints     []fingerprint
 }
 
+const manyItems = 1000
+
 // deliver writes the items that may be missing, and all of them if any has left meanwhile.
 func (d *delivery) deliver(ctx context.Context) (err error) {
 	var intact bool
-	if positions, relied := d.recent.missing(d.prints); len(positions) == 0 {
+	switch positions, relied := d.recent.missing(d.prints); {
+	case len(positions) == 0:
 		intact, err = d.holds(ctx, relied)
-	} else {
+	case len(positions) > manyItems && len(positions)+len(d.items) > d.limits.PerOwner:
+		// So many new items mostly need the room of the others, and then the first write would be in vain.
+	default:
 		intact, err = d.write(ctx, positions, relied)
 	}
 	if err == nil && !intact {
