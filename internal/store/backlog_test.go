@@ -89,6 +89,23 @@ func testLargeTotal(t *testing.T, a, _ store.Store, collection store.Collection)
 	}
 }
 
+func testLargeRewrites(t *testing.T, a, _ store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: 3 * many}
+	old, more := numbered("old", many), numbered("more", many)
+	mixed := slices.Concat(more[:many/4], old, more[many/4:])
+	for _, written := range [][]string{old, old, mixed, more} {
+		limits.TTL += time.Hour // Each moves them to another period.
+		check(t, a.Put(t.Context(), collection, limits, entries(written...)))
+		ids(t, a, collection)
+	}
+	other := store.Collection{Owner: collection.Owner + "other", Kind: collection.Kind}
+	put := func(count int) error { return a.Put(t.Context(), other, limits, entries(numbered("", count)...)) }
+	if err := put(many + 1); !errors.Is(err, store.Full) {
+		t.Fatalf("a write past the total = %v, want Full", err)
+	}
+	until(t, func() bool { return put(many) == nil })
+}
+
 func testLargeJoinAtTheCap(t *testing.T, a, b store.Store, collection store.Collection) {
 	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: roomy.Total}
 	for source, ids := range [][]string{numbered("a", 3*many), append(numbered("b", 3*many-1), "a0")} {

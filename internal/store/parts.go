@@ -18,6 +18,7 @@ const (
 // joinParts is [joinedParts] for Redis.
 const joinParts = `
 local function combine(part, earlier)
+  if #earlier == #part and string.sub(earlier, 1, 8) == string.sub(part, 1, 8) then return part end
   local parts, source, at = {part}, string.sub(part, 1, 4), 1
   while at + 7 <= #earlier and #parts < 16 do
     local a, b, c, d = string.byte(earlier, at + 4, at + 7)

@@ -9,15 +9,17 @@ import (
 // fileEntries has file store a batch, and makeRoom evict so many entries, but none with a score from first to last.
 const fileEntries = joinParts + `
 local function upTo(score) return redis.call('ZCOUNT', KEYS[2], '-inf', string.format('%d', score)) end
-local function evict(from, to)
-  if from >= to then return end
-  local at = from
+local function countRanks(at, to, change)
   while at < to do
     local first = edge(at)
     local after = math.min(math.max(upTo(math.ceil(first / width) * width), at + 1), to)
-    count(first, at - after)
+    count(first, change * (after - at))
     at = after
   end
+end
+local function evict(from, to)
+  if from >= to then return end
+  countRanks(from, to, -1)
   callWith('HDEL', KEYS[1], redis.call('ZRANGE', KEYS[2], from, to - 1))
   redis.call('ZREMRANGEBYRANK', KEYS[2], from, to - 1)
 end
@@ -26,20 +28,33 @@ local function look(fields)
   for i = 1, #fields / 2 do ids[i] = fields[2 * i - 1] end
   return redis.call('HMGET', KEYS[1], unpack(ids))
 end
+-- For many entries it takes fewer calls to count all periods before and after than to ask for each one's expiry.
+local function refile(fields, scored, joins, added)
+  local last = #fields
+  local isMany = last / 2 > 4 * ordered and edge(-1) <= expiry
+  if isMany then countRanks(0, redis.call('ZCARD', KEYS[2]), -1) end
+  for i, present in ipairs(look(fields)) do
+    if present then
+      if not isMany then uncount(fields[2 * i - 1]) end
+      if joins == '1' then fields[2 * i] = combine(fields[2 * i], present) end
+    end
+  end
+  renew(scored, last)
+  if isMany then
+    countRanks(0, redis.call('ZCARD', KEYS[2]), 1)
+    count(expiry, added - last / 2) -- score has counted them too.
+  end
+end
 local function file(batch, joins)
   local fields = cmsgpack.unpack(batch)
   local scored, last = {0, unpack(fields)}, #fields
   score(scored, last)
   -- Redis checks its memory only until a script's first write, so that must be one that grows.
-  if redis.call('ZADD', KEYS[2], 'NX', unpack(scored, 1, last)) < last / 2 then
-    for i, present in ipairs(look(fields)) do
-      if present then
-        uncount(fields[2 * i - 1])
-        if joins == '1' then fields[2 * i] = combine(fields[2 * i], present) end
-      end
-    end
-    renew(scored, last)
+  local added = 0
+  if redis.call('HEXISTS', KEYS[1], fields[1]) == 0 then
+    added = redis.call('ZADD', KEYS[2], 'NX', unpack(scored, 1, last))
   end
+  if added < last / 2 then refile(fields, scored, joins, added) end
   redis.call('HSET', KEYS[1], unpack(fields))
 end
 local function makeRoom(excess, first, last)
