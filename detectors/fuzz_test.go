@@ -2,6 +2,7 @@ package detectors
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -101,6 +102,25 @@ func FuzzScanAgainstNaive(f *testing.F) {
 			t.Errorf("%q in the field %q: ScanLong's findings differ, or do not last", text, field)
 		}
 	})
+}
+
+func TestALongTextWithMarginsIsScannedOnSeveralCoresAsOnOne(t *testing.T) {
+	const yaml = "password:\n  value: Zq7Lm2Vx9Kc4\nfull_name,tier\nNg,gold\nI spoke with Mike\nCollins today.\n"
+	s := allPacks().NewScanner()
+	for name, lines := range map[string]string{
+		"plain": yaml, "coloured": "\x1b[1m" + yaml, "disguised": yaml + "４１１１ １１１１ １１１１ １１１１\n",
+	} {
+		var text []byte
+		for number := 1; len(text) < 2*worthSharing; {
+			for line := range strings.Lines(lines) {
+				text, number = fmt.Appendf(text, "%6d\t%s", number, line), number+1
+			}
+		}
+		want := slices.Clone(s.Scan(text, nil))
+		if got := slices.Collect(s.ScanLong(text, nil)); len(want) < 100 || !slices.Equal(got, want) {
+			t.Errorf("%s: %d findings, want %d", name, len(got), len(want))
+		}
+	}
 }
 
 // Readers look both ways from a trigger, and a text may start or stop anywhere.

@@ -33,6 +33,8 @@ type Scanner struct {
 
 	// inner scans what this scanner has folded or decoded.
 	inner *Scanner
+	// aside scans a long text's lines on another core.
+	aside *Scanner
 	depth int
 
 	// longRead is the last long run that a format read, which none reads again.
@@ -94,9 +96,11 @@ func (s *Scanner) unpack() []Span {
 	return s.spans
 }
 
+// worthSharing is the length from which a text is worth another core.
+const worthSharing = 8 << 10
+
 // scan leaves what it finds in s.found.
 func (s *Scanner) scan(text []byte, place Place) {
-	const worthSharing = 8 << 10
 	s.layouts.Record.Place = place
 	if s.shares && len(text) >= worthSharing && s.prose != nil && s.prose.Wants(text, &s.layouts.Record) {
 		s.scanOnTwoCores(text)
@@ -172,10 +176,28 @@ func (s *Scanner) applyRules(text []byte) {
 	}
 	s.inProse = s.prose != nil && s.prose.Wants(text, &s.layouts.Record)
 	if s.triggered {
-		s.hasHeader = s.layouts.Finish(text)
+		if s.shares && s.depth == 0 && len(text) >= worthSharing && s.folder.LeaveMargins() {
+			s.readLinesOnTwoCores(text)
+		} else {
+			s.hasHeader = s.layouts.Finish(text)
+		}
 		s.folder.Scan(text, &s.hasHeader, s.rescan, &s.found)
 		s.decoder.Reset()
 		s.triggered, s.longRead, s.nearWords = false, extent{}, s.nearWords[:0]
+	}
+}
+
+// readLinesOnTwoCores has the lines scanned without their margins meanwhile, which takes as long as the first scan.
+func (s *Scanner) readLinesOnTwoCores(text []byte) {
+	if s.aside == nil {
+		s.aside = s.detector.NewScanner()
+	}
+	aside := s.aside
+	aside.inProse, aside.shares = s.inProse, true
+	cores.Both(func() { s.hasHeader = s.layouts.Finish(text) },
+		func() { aside.folder.ScanMargins(text, aside.rescan, &aside.found) })
+	for span := range aside.found.Take().All {
+		s.found.Add(span, finding.ByFormat)
 	}
 }
 

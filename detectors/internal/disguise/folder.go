@@ -33,11 +33,28 @@ func (fo *Folder) Scan(text []byte, hasHeader *bool, rescan Rescan, found *findi
 		fo.scanPlain(text, true, rescan, found)
 		isDone = true
 	}
-	if !isDone && fo.hasLines && fo.plain.withoutMargins(text) {
-		fo.scanPlain(text, false, rescan, found)
+	if !isDone && fo.hasLines {
+		fo.ScanMargins(text, rescan, found)
 	}
 	fo.plain.reset(0)
 	fo.disguised, fo.isColoured, fo.mail, fo.hasLines = fo.disguised[:0], false, nil, false
+}
+
+// LeaveMargins reports whether margins are all that the text may have, and then leaves them to another folder.
+func (fo *Folder) LeaveMargins() bool {
+	if !fo.hasLines || fo.mail != nil || fo.isColoured || len(fo.disguised) > 0 {
+		return false
+	}
+	fo.hasLines = false
+	return true
+}
+
+// ScanMargins adds what the lines of the text hold without their margins.
+func (fo *Folder) ScanMargins(text []byte, rescan Rescan, found *finding.List) {
+	if fo.plain.withoutMargins(text) {
+		fo.scanPlain(text, false, rescan, found)
+	}
+	fo.plain.reset(0)
 }
 
 func (fo *Folder) scanPlain(text []byte, isWhole bool, rescan Rescan, found *finding.List) {

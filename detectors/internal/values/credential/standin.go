@@ -24,12 +24,19 @@ func saysExample(value []byte) bool {
 
 // isStandIn recognises what stands where a credential would. The value has at least two bytes.
 func isStandIn(value []byte) bool {
+	if ascii.Only(value, ascii.Alnum) {
+		return isSyntax(value) || isStockValue(value)
+	}
 	// What stands before a bracket that it did not open is judged alone: (str,str) and [:<password>].
 	if bare := bytes.TrimRight(value, ")]"); len(bare) >= 2 && !bytes.ContainsAny(bare, "([") {
 		value = bare
 	}
 	return isPattern(value) || isBlankToFill(value) || isShellVariable(value) || isSyntax(value) ||
-		isReference(value) || isSample(value) || isMask(value) || language.IsAbsent(value) || StockWords.Has(value)
+		isReference(value) || isStockValue(value)
+}
+
+func isStockValue(value []byte) bool {
+	return isSample(value) || isMask(value) || language.IsAbsent(value) || StockWords.Has(value)
 }
 
 var patternParts = ascii.NewPartSet([]string{"[a-z", "[a-f", "[0-9", `\d{`, `\d+`, `\w+`, `\s*`, `\s+`, "(?i)", "(?:"})
