@@ -47,7 +47,7 @@ const (
 	// maxRepeats bounds the values of one message that are looked for.
 	maxRepeats = 120_000
 	// maxKeptRepeats bounds what a reused Repeats holds on to.
-	maxKeptRepeats = 1 << 14
+	maxKeptRepeats = 1 << 15
 )
 
 var repeatSeed = maphash.MakeSeed()

@@ -42,5 +42,8 @@ func (s *Spans) add(span Span, r rank) {
 	if span.End > math.MaxInt32 || info > math.MaxUint16 {
 		panic("detectors: a text is over 2 GiB, or has too many types")
 	}
+	if len(s.packed) == cap(s.packed) && len(s.packed) < maxReused { // Doubling leaves less garbage than append.
+		s.packed = slices.Grow(s.packed, len(s.packed))
+	}
 	s.packed = append(s.packed, packedSpan{int32(span.Start), int32(span.End), uint16(info), r, span.Labelled})
 }

@@ -36,7 +36,7 @@ const Grouped = `\d{4}( \d{4}){3}( \d{3})?|\d{4}(-\d{4}){3}(-\d{3})?|\d{4}(\.\d{
 	`\d{4}-\d{6}-\d{4,5}|` +
 	`\d{4}( \d{4}){2} \d{1,3}|\d{4}(-\d{4}){2}-\d{1,3}`
 
-var cardShape = match.MustAlternatives(`\d{12,19}|` + Grouped)
+var groupings = match.MustAlternatives(Grouped)
 
 // A standing says how surely a number's first digits and length are a card's.
 type standing int
@@ -68,11 +68,14 @@ func standingOf(number []byte) standing {
 
 // readLuhn tries each way to end a number that passes Luhn, as a security code may follow it.
 func readLuhn(text []byte, at int) (best int) {
-	const group, shortest = 4, 12
-	if run := ascii.SkipUpTo(text, at, ascii.Digit, shortest) - at; run != group && run != shortest {
-		return 0
+	const group, shortest, longest = 4, 12, 19
+	if end := ascii.SkipUpTo(text, at, ascii.Digit, longest); end-at != group {
+		if end-at < shortest || !ascii.EndsValue(text, end) || !checksum.Luhn(text[at:end]) {
+			return 0
+		}
+		return end
 	}
-	for _, q := range cardShape {
+	for _, q := range groupings {
 		end, ok := q.Match(text, at)
 		if !ok || end <= best || !ascii.EndsValue(text, end) || !checksum.Luhn(text[at:end]) ||
 			isCutShort(text, at, end) {

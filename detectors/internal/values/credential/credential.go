@@ -42,10 +42,12 @@ const sampleWindow = 64
 // isNameOfCredential recognises DB_PASSWORD, apiKey, my-secret and X-Api-Key-V2.
 func isNameOfCredential(value []byte) bool {
 	name := withoutVersion(withoutLineEnd(value))
-	isWords := ascii.Only(name, ascii.Letter|ascii.NameSeparator|ascii.PlusSlash)
+	if !ascii.Only(name, ascii.Letter|ascii.NameSeparator|ascii.PlusSlash) {
+		return isNameOfType(name)
+	}
 	isSnakeCase := ascii.Count(name, ascii.Underscore) > 0 &&
 		changesOfKind(name) <= 2*ascii.Count(name, ascii.Underscore)
-	return isWords && mentionsCredential(name) && (len(name) < 12 || isSnakeCase || IsWordy(name)) || isNameOfType(name)
+	return mentionsCredential(name) && (len(name) < 12 || isSnakeCase || IsWordy(name)) || isNameOfType(name)
 }
 
 var typeWords = []string{"Password", "Credential", "PrivateKey", "SecretKey", "SigningKey"}
@@ -55,8 +57,9 @@ func isNameOfType(value []byte) bool {
 	if len(value) > sampleWindow || !ascii.Only(value, ascii.Identifier|ascii.Dot) {
 		return false
 	}
-	hasNoDigits := ascii.ClassesIn(value)&ascii.Digit == 0
-	return slices.ContainsFunc(typeWords, func(word string) bool {
+	classes := ascii.ClassesIn(value)
+	hasNoDigits := classes&ascii.Digit == 0
+	return classes&ascii.Upper != 0 && slices.ContainsFunc(typeWords, func(word string) bool {
 		isKeyOfAlgorithm := strings.HasSuffix(word, "Key") && bytes.HasSuffix(value, []byte(word))
 		return isKeyOfAlgorithm || hasNoDigits && bytes.Contains(value, []byte(word))
 	})
