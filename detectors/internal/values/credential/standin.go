@@ -116,5 +116,5 @@ func isSample(value []byte) bool {
 
 func isMask(value []byte) bool {
 	head := value[:min(len(value), sampleWindow)]
-	return bytes.Count(head, head[:1]) == len(head) || ascii.ClassesIn(value)&ascii.Alnum == 0
+	return ascii.ClassesIn(value)&ascii.Alnum == 0 || bytes.Count(head, head[:1]) == len(head)
 }
