@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"sync"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // Filing an entry takes Redis ten times as long as receiving it, and Redis does one thing at a time. So a large
@@ -11,7 +14,7 @@ import (
 // between. No script sees a collection that has a backlog, so every replica can rely on the write at once.
 const filedAtOnce, batchSize = 128, 512
 
-// batches are the entries of one write. Each is a MessagePack array of ids and values, which Redis's Lua can read.
+// batches are the entries of one write. Each is a row of ids and values in MessagePack, which Redis's Lua can read.
 type batches struct {
 	packed [][]byte
 	count  int
@@ -21,19 +24,18 @@ type batches struct {
 
 // pack makes a part of each entry if there is a source, and adds their fillers if they are weighed.
 func pack(entries []Entry, weighed bool, source *Source) batches {
-	const array16, arrayHeader, strHeader = 0xdc, 3, 5
-	size := arrayHeader * (1 + len(entries)/batchSize)
+	const strHeader = 5
+	size := 0
 	for _, entry := range entries {
 		size += 2*strHeader + partHeader + len(entry.ID) + len(entry.Sealed)
 	}
 	b, rest := batches{joined: source != nil}, make([]byte, 0, size)
 	add := func(id string, header, value []byte) {
 		if b.count%batchSize == 0 {
-			b.packed, rest = append(b.packed, nil), append(rest[len(rest):], array16, 0, 0)
+			b.packed, rest = append(b.packed, nil), rest[len(rest):]
 		}
 		rest = append(openString(rest, len(id)), id...)
 		rest = append(append(openString(rest, len(header)+len(value)), header...), value...)
-		binary.BigEndian.PutUint16(rest[1:], uint16(2*(b.count%batchSize+1)))
 		b.packed[len(b.packed)-1], b.count = rest, b.count+1
 	}
 	var from Source
@@ -61,6 +63,38 @@ func openString(dst []byte, length int) []byte {
 		return append(dst, str8, byte(length))
 	}
 	return binary.BigEndian.AppendUint32(append(dst, str32), uint32(length))
+}
+
+// openStage makes a list that expires, and RPUSHX adds to no other. So a writer that dies leaves nothing for good.
+const openStage = `
+redis.call('DEL', KEYS[1])
+redis.call('RPUSH', KEYS[1], '')
+return redis.call('PEXPIRE', KEYS[1], ARGV[1])
+`
+
+// runStaged runs a script, in one trip, once the batches are in the list that is its last key.
+// As a script's arguments they would take Redis three times as long.
+func (b batches) runStaged(
+	ctx context.Context, client redis.UniversalClient, script *redis.Script, keys []string, args []any,
+) *redis.Cmd {
+	stage, trip := keys[len(keys)-1], client.Pipeline()
+	opened := trip.Eval(ctx, openStage, []string{stage}, Deadline.Milliseconds())
+	filled := trip.RPushX(ctx, stage, b.appendTo(nil)...)
+	reply := script.EvalSha(ctx, trip, keys, args...)
+	_, _ = trip.Exec(ctx) // Each command has its own error.
+	if err := cmp.Or(opened.Err(), filled.Err()); err != nil {
+		reply.SetErr(err)
+	} else if redis.HasErrorPrefix(reply.Err(), "NOSCRIPT") {
+		return script.Eval(ctx, client, keys, args...)
+	}
+	return reply
+}
+
+func (b batches) appendTo(args []any) []any {
+	for _, batch := range b.packed {
+		args = append(args, batch)
+	}
+	return args
 }
 
 // writers lets one large write to each collection be under way at a time. Another would be

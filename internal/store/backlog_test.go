@@ -185,6 +185,32 @@ func TestABacklogOutlivesItsWriterAndIsFiledWithNoMemoryLeft(t *testing.T) {
 	}
 }
 
+func TestALargeWriteThatFailsLeavesNothingForGood(t *testing.T) {
+	t.Parallel()
+	redis, all := redistest.Test(t, redistest.Options{}), entries(numbered("", many)...)
+	node, limits := redis.Nodes[0], store.Limits{TTL: time.Hour, PerOwner: many, Total: many - 1}
+	s := open(t, redis.URL(), store.Options{})
+	if err := s.Put(t.Context(), newCollection(), limits, all); !errors.Is(err, store.Full) {
+		t.Errorf("a write past the total = %v, want Full", err)
+	}
+	if keys, err := redis.Keys(t.Context()); err != nil || len(keys) > 0 {
+		t.Errorf("a refused write has left %q, %v", keys, err)
+	}
+
+	limits.Total = roomy.Total
+	for _, command := range []string{"rpushx", "evalsha", "rename"} {
+		admin(t, node, "ACL", "SETUSER", command, "on", ">p", "~*", "+@all", "-"+command)
+		writer := open(t, "redis://"+command+":p@"+node.Address(), store.Options{})
+		if err := writer.Put(t.Context(), newCollection(), limits, all); !errors.Is(err, store.Denied) {
+			t.Errorf("without %s the write = %v, want Denied", command, err)
+		}
+	}
+	until(t, func() bool {
+		keys, err := redis.Keys(t.Context())
+		return err == nil && len(keys) == 0
+	})
+}
+
 func TestOneUsersLargeWritesAtOnceAreEachSentOnce(t *testing.T) {
 	t.Parallel()
 	const writes = 8

@@ -78,20 +78,25 @@ func (r *Redis) writeCollection(
 ) ([]int64, error) {
 	const receiptSize = 3
 	keys, total := collectionKeys(collection), limits.total(collection)
+	var stage string
 	if entries.count > filedAtOnce {
+		stage = keys[0] + ":stage:" + rand.Text()
 		done, err := r.writers.await(ctx, collection)
 		if err != nil {
 			return nil, err
 		}
 		defer r.fileLater(keys, len(entries.packed), done)
 	}
-	args := append(make([]any, 0, 9+len(entries.packed)),
+	args := []any{
 		limits.TTL.Microseconds(), periodWidth(limits.TTL), limits.PerOwner, r.room(ctx, total, limits.Total, entries.count),
-		relied.First, relied.Last, entries.joined, total, entries.count)
-	for _, batch := range entries.packed {
-		args = append(args, batch)
+		relied.First, relied.Last, entries.joined, total, entries.count,
 	}
-	reply, err := r.run(ctx, "put", script, keys, args...)
+	reply, err := r.send(ctx, "put", keys, func(ctx context.Context) *redis.Cmd {
+		if stage == "" {
+			return script.Run(ctx, r.client, keys, entries.appendTo(args)...)
+		}
+		return entries.runStaged(ctx, r.client, script, append(keys, stage), args)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -177,13 +182,21 @@ func (r *Redis) read(
 	return texts, expect(err == nil, nil)
 }
 
-// run runs a script on a collection, and first files any backlog that is in its way.
 func (r *Redis) run(
 	ctx context.Context, operation string, script *redis.Script, keys []string, args ...any,
+) (*redis.Cmd, error) {
+	return r.send(ctx, operation, keys, func(ctx context.Context) *redis.Cmd {
+		return script.Run(ctx, r.client, keys, args...)
+	})
+}
+
+// send has a script run on a collection, and first files any backlog that is in its way.
+func (r *Redis) send(
+	ctx context.Context, operation string, keys []string, run func(context.Context) *redis.Cmd,
 ) (reply *redis.Cmd, err error) {
 	for {
 		err = r.do(ctx, operation, keys[0], func(ctx context.Context) error {
-			if reply = script.Run(ctx, r.client, keys, args...); errors.Is(reply.Err(), redis.Nil) {
+			if reply = run(ctx); errors.Is(reply.Err(), redis.Nil) {
 				return Full
 			}
 			return reply.Err()

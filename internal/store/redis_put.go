@@ -46,7 +46,7 @@ local function refile(fields, scored, joins, added)
   end
 end
 local function file(batch, joins)
-  local fields = cmsgpack.unpack(batch)
+  local fields = {cmsgpack.unpack(batch)}
   local scored, last = {0, unpack(fields)}, #fields
   score(scored, last)
   -- Redis checks its memory only until a script's first write, so that must be one that grows.
@@ -68,33 +68,40 @@ end
 `
 
 // putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on, whether
-// parts are joined, the total's name, the count of entries, and their batches. It returns nil when there is no
-// room. Otherwise it returns whether that stretch is intact, the stretch written, and pairs of a period and
-// its change in count.
+// parts are joined, the total's name, the count of entries, and their batch. Those of a large write stand after
+// an empty string in the list KEYS[4]. It returns nil when there is no room. Otherwise it returns whether that
+// stretch is intact, the stretch written, and pairs of a period and its change in count.
 var putEntries = fileEntries + `
 local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
+local stage, batches = KEYS[4], math.ceil(size / ` + strconv.Itoa(batchSize) + `)
+if stage and redis.call('LLEN', stage) ~= 1 + batches then return redis.error_reply('ERR batches are missing') end
+local function refuse(reply)
+  if stage then redis.call('DEL', stage) end
+  return reply
+end
 local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
 local function isIntact(at) return since == 0 or complete and front(at) <= since end
 local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
 local growth = math.max(math.min(size, cap - held), 0)
 if growth > room then
   growth = size
-  for i = 10, #ARGV do
-    local present = look(cmsgpack.unpack(ARGV[i]))
+  for i = 1, batches do
+    local present = look({cmsgpack.unpack(ARGV[10] or redis.call('LRANGE', stage, i, i)[1])})
     for j = 1, #present do growth = growth - (present[j] and 1 or 0) end
   end
-  if growth > room then return false end
+  if growth > room then return refuse(false) end
 end
-if size <= ` + strconv.Itoa(filedAtOnce) + ` then
+if not stage then
   file(ARGV[10], ARGV[7])
   makeRoom(redis.call('ZCARD', KEYS[2]) - cap, first, expiry)
   return {isIntact(0) and 1 or 0, first, expiry, unpack(finish())}
 end
 
 -- Which entries are new is not yet known, so all are taken to need room, which is reserved in the total.
-local excess, last = math.max(held + size - cap, 0), expiry + ordered * (#ARGV - 9)
-if since ~= 0 and (excess >= held or not isIntact(excess)) then return {0, 0, 0} end
-callWith('RPUSH', KEYS[3], ARGV, 10)
+local excess, last = math.max(held + size - cap, 0), expiry + ordered * batches
+if since ~= 0 and (excess >= held or not isIntact(excess)) then return refuse({0, 0, 0}) end
+redis.call('LPOP', stage)
+redis.call('RENAME', stage, KEYS[3])
 redis.call('RPUSH', KEYS[3], string.format('%d %d %d %d %d %s %s', first, last, width, cap, growth, ARGV[7], ARGV[8]))
 redis.call('PEXPIREAT', KEYS[3], math.ceil(last / 1000))
 return {1, first, last - ordered + 1, math.ceil(last / width) * width, growth}
@@ -104,7 +111,7 @@ var putScript = redis.NewScript(beginChange + putEntries)
 
 // addScript returns a list of one when the id is taken. The same value is its own retry.
 var addScript = redis.NewScript(beginChange + `
-local entry = cmsgpack.unpack(ARGV[10])
+local entry = {cmsgpack.unpack(ARGV[10])}
 local earlier = redis.call('HGET', KEYS[1], entry[1])
 if earlier and earlier ~= entry[2] then return {0} end
 ` + putEntries)

@@ -50,15 +50,15 @@ local function count(at, change)
   local period = math.ceil(at / width) * width
   changes[period] = (changes[period] or 0) + change
 end
-local function callWith(command, key, list, first, last)
-  first, last = first or 1, last or #list
+local function callWith(command, key, list, last)
+  last = last or #list
   local replies
-  for from = first, last, 4000 do
+  for from = 1, last, 4000 do
     local reply = redis.call(command, key, unpack(list, from, math.min(from + 3999, last)))
-    if from == first then
+    if from == 1 then
       replies = reply
     elseif type(reply) == 'table' then
-      for i = 1, #reply do replies[from - first + i] = reply[i] end
+      for i = 1, #reply do replies[from - 1 + i] = reply[i] end
     end
   end
   return replies or {}
@@ -77,7 +77,7 @@ local function score(scored, last)
   count(expiry, last / 2)
 end
 local function renew(scored, last)
-  callWith('ZADD', KEYS[2], scored, 1, last)
+  callWith('ZADD', KEYS[2], scored, last)
   if shortened > expiry then lose(shortened) end
 end
 local function uncount(id)
