@@ -76,6 +76,22 @@ func testLargeReceipts(t *testing.T, a, b store.Store, collection store.Collecti
 	}
 }
 
+func testLossOfOneOfMany(t *testing.T, a, b store.Store, collection store.Collection) {
+	for _, count := range []int{2, 64, 65, 128, 512, many} {
+		collection.Owner += "+"
+		limits := store.Limits{TTL: time.Hour, PerOwner: count, Total: roomy.Total}
+		all := entries(numbered("", count)...)
+		first, err := a.PutFrom(t.Context(), collection, limits, store.Source{}, all, store.Stretch{})
+		if check(t, err); !holds(t, b, collection, first.Written) {
+			t.Errorf("%d entries that are there count as lost", count)
+		}
+		next, err := b.PutFrom(t.Context(), collection, limits, store.Source{}, entries("one more"), first.Written)
+		if check(t, err); next.Intact || holds(t, a, collection, first.Written) {
+			t.Errorf("one of %d entries has been evicted, and counts as there", count)
+		}
+	}
+}
+
 func testLargeTotal(t *testing.T, a, _ store.Store, collection store.Collection) {
 	limits := store.Limits{TTL: time.Hour, PerOwner: 3 * many, Total: many + 1}
 	for _, count := range []int{many, many + 1} {

@@ -67,12 +67,13 @@ local function lose(score) redis.call('HSET', KEYS[1], 'lost', string.format('%d
 -- score takes pairs of anything and an id, and puts scores in place of the former.
 local function score(scored, last)
   -- A microsecond apart, entries keep their order. Writing a number is slow, so in a long list a few share one.
-  -- Only a few, since Redis orders those of one score by comparing their ids.
-  local step = 2 * math.max(math.ceil(last / 2 / ordered), 1)
-  for from = 1, last, step do
+  -- Only a few, since Redis orders those of one score by comparing their ids. The first has its own, or the
+  -- collection would begin where it did though that entry were gone.
+  local step = 2 * math.max(math.ceil((last / 2 - 1) / (ordered - 1)), 1)
+  for from = 3 - step, last, step do
     expiry = expiry + 1
     local written = string.format('%d', expiry)
-    for i = from, math.min(from + step - 1, last), 2 do scored[i] = written end
+    for i = math.max(from, 1), math.min(from + step - 1, last), 2 do scored[i] = written end
   end
   count(expiry, last / 2)
 end
