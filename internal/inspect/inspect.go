@@ -86,12 +86,16 @@ func (in *Inspector) Find(ctx context.Context, options Options, walk func(*Colle
 	s.flood, s.harmless = options.Flood, &in.harmless
 	crew.ctx, crew.detector, crew.options, crew.finders, crew.search = ctx, in.detector, options, finders, s
 	crew.helpers = helpersFor(options)
+	// After a panic the scanners may still hold what they found, so none is used again.
+	pool := in.pool
+	in.pool = nil
 	defer func() { crew.stop(int(c.collected + s.taken)) }()
 	c.options, c.crew, c.harmless, c.batch = options, crew, &in.harmless, crew.next()
 	walk(c)
 	crew.finish(c.batch)
 	crew.reportTo(c)
 	s.addRepeats()
+	in.pool = pool
 	return cmp.Or(c.err, s.err)
 }
 

@@ -83,11 +83,12 @@ func (c *Containers) add() *Container {
 }
 
 // nextChunk returns a size. A full chunk is left to the collector, which frees it unless a place in it is
-// still held. So in a huge walk, where some always are, chunks are small.
+// still held. So in a huge walk, where some always are, a chunk has one container. Even two would
+// chain the chunks together, through the parent of each.
 func (c *Containers) nextChunk() int {
-	const small, large, huge = 2, 4096, 1 << 15
+	const large, huge = 4096, 1 << 15
 	if c.allocated > huge {
-		return small
+		return 1
 	}
 	return min(max(2*cap(c.chunk), 32), large)
 }
