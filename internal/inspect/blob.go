@@ -3,7 +3,6 @@ package inspect
 import (
 	"bytes"
 	"encoding/base64"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/hushproc/hushproc/internal/jsonedit"
@@ -21,15 +20,6 @@ type File struct {
 	header int
 	// isGuessed says that nothing declares it a file.
 	isGuessed bool
-}
-
-// A blob is decoded text that waits for its last edits, to be encoded again.
-type blob struct {
-	value    jsonedit.Value
-	header   []byte
-	alphabet *base64.Encoding
-	charset  textfile.Charset
-	doc      *jsonedit.Doc
 }
 
 // What a file turns out to be.
@@ -75,21 +65,14 @@ func (c *Collector) visitFile(f File, at *jsonedit.Place, s Scope) fileKind {
 	case !isText, f.isGuessed && !utf8.Valid(content) && len(content) < shortestLegacyText:
 		return opaqueFile
 	}
-	doc := jsonedit.Plain(text)
-	f.Value.Keep()
-	c.blobs = append(c.blobs, blob{f.Value, bytes.Clone(header), alphabet, charset, doc})
+	doc := f.Value.Decoded(text, func(edited []byte) []byte {
+		return alphabet.AppendEncode(bytes.Clone(header), charset.Encode(edited))
+	})
 	s.Role, s.decoded = Prose, true
+	before := c.collected
 	c.visit(doc.Root(), at, &s)
+	c.leave(doc, before)
 	return textFile
-}
-
-// encodeBlobs goes backward, since a blob may lie within an earlier one.
-func encodeBlobs(blobs []blob) {
-	for _, b := range slices.Backward(blobs) {
-		if b.doc.Edited() {
-			b.value.ReplaceWithString(b.alphabet.AppendEncode(b.header, b.charset.Encode(b.doc.Render(nil))))
-		}
-	}
 }
 
 // decodeBase64 accepts the spellings that clients accept, and returns the alphabet to write in.

@@ -23,7 +23,6 @@ type Collector struct {
 	containers jsonedit.Containers
 	batch      *batch
 	collected  int32
-	blobs      []blob
 	steps      []jsonedit.Step
 	// places holds the current one at each depth.
 	places []*jsonedit.Place
@@ -32,9 +31,6 @@ type Collector struct {
 }
 
 func (c *Collector) reset() {
-	for _, b := range c.blobs {
-		b.doc.Release()
-	}
 	c.containers.Reset()
 	clear(c.steps[:cap(c.steps)])
 	*c = Collector{containers: c.containers, steps: c.steps, places: c.places}
@@ -332,12 +328,17 @@ func (c *Collector) visitDocument(v jsonedit.Value, at *jsonedit.Place, s Scope)
 		c.way = way
 		c.visitRoot(root, at, s)
 	}
+	c.leave(doc, before)
+	return true
+}
+
+// leave ends the walk of a document in a string, before which so many values had been collected.
+func (c *Collector) leave(doc *jsonedit.Doc, before int32) {
 	if c.collected == before {
 		doc.Discard()
 	} else if c.batch.walked = append(c.batch.walked, doc); len(c.batch.walked) >= batchSize {
 		c.flush()
 	}
-	return true
 }
 
 // isRowOnEachLine recognises a table of lists, whose header only a reader of the whole text can apply.

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -153,16 +152,6 @@ func (c *crew) hand(worker int) *hand {
 		c.hands[worker] = openHand(c.detector, c.options, c.finders)
 	}
 	return c.hands[worker]
-}
-
-// reportTo gives the message's collector what the walks of runs have met with.
-func (c *crew) reportTo(all *Collector) {
-	for _, h := range c.hands {
-		if h != nil {
-			own := &h.collector
-			all.err, all.blobs, own.blobs = cmp.Or(all.err, own.err), append(all.blobs, own.blobs...), nil
-		}
-	}
 }
 
 // closeHands ends the use of the findings in runs.

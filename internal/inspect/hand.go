@@ -98,7 +98,7 @@ func (h *hand) sift(ctx context.Context, b *batch) {
 			found[i].Value = &b.values[v.order]
 		}
 	}
-	b.found, b.err = append(b.found, own.found...), cmp.Or(b.err, own.err)
+	b.found, b.err = append(b.found, own.found...), cmp.Or(b.err, own.err, h.collector.err)
 	b.walked, own.walked = append(b.walked, own.walked...), emptied(own.walked)
 	own.empty()
 	walked.Reset()

@@ -83,7 +83,7 @@ func (in *Inspector) Close() {
 // [jsonedit.ErrDepth] or a finder's, and then the findings are incomplete.
 func (in *Inspector) Find(ctx context.Context, options Options, walk func(*Collector), finders ...Finder) error {
 	c, crew, s := &in.collector, &in.crew, &in.search
-	s.flood, s.harmless = options.Flood, &in.harmless
+	s.flood, s.harmless, s.weighs = options.Flood, &in.harmless, in.pool == nil
 	crew.ctx, crew.detector, crew.options, crew.finders, crew.search = ctx, in.detector, options, finders, s
 	crew.helpers = helpersFor(options)
 	// After a panic the scanners may still hold what they found, so none is used again.
@@ -93,7 +93,6 @@ func (in *Inspector) Find(ctx context.Context, options Options, walk func(*Colle
 	c.options, c.crew, c.harmless, c.batch = options, crew, &in.harmless, crew.next()
 	walk(c)
 	crew.finish(c.batch)
-	crew.reportTo(c)
 	s.addRepeats()
 	in.pool = pool
 	return cmp.Or(c.err, s.err)

@@ -59,7 +59,6 @@ func (d *Decision) Restores() bool { return !d.Absorbed && (d.Action == Restore 
 type Plan struct {
 	// Decisions are in the order of their values.
 	Decisions []Decision
-	blobs     []blob
 	// sources has a bit for each source that was decided on.
 	sources uint16
 }
@@ -87,7 +86,7 @@ func (in *Inspector) Decide(rules Rules) *Plan {
 		count++
 		plan.sources |= 1 << d.Source
 	}
-	plan.Decisions, plan.blobs = found[:count:count], in.collector.blobs
+	plan.Decisions = found[:count:count]
 	in.search.forgetProse()
 	if bits.OnesCount16(plan.sources) < 2 {
 		return plan
@@ -160,7 +159,6 @@ func (p *Plan) Apply() {
 	for i := range p.Decisions {
 		p.Decisions[i].apply()
 	}
-	encodeBlobs(p.blobs)
 }
 
 func (d *Decision) apply() {

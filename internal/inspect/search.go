@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hushproc/hushproc/detectors"
+	"github.com/hushproc/hushproc/internal/jsonedit"
 )
 
 // A search gathers the findings of one message, in the order of its values.
@@ -25,18 +26,22 @@ type search struct {
 	// prose may repeat a name that a field gives away, before or after that field.
 	prose   []*Value
 	repeats detectors.Repeats
-	cover   Cover
+	// weighs is set for a huge message. foundSize and proseSize are then the bytes that those lists keep alive.
+	weighs               bool
+	foundSize, proseSize int
+	cover                Cover
 }
 
 func (s *search) reset() {
 	s.forgetProse()
+	s.foundSize = 0
 	s.flood, s.err, s.taken, s.kept, s.found = nil, nil, 0, emptied(s.kept), emptied(s.found)
 }
 
 // forgetProse lets go of all that a plan does not point to.
 func (s *search) forgetProse() {
 	s.repeats.Reset()
-	s.settled = nil
+	s.settled, s.proseSize = nil, 0
 	s.prose, s.cover = emptied(s.prose), emptied(s.cover)
 }
 
@@ -51,16 +56,41 @@ func (s *search) take(b *batch) {
 		}
 		if mayRepeat(v, own) {
 			v = s.keep(v)
-			s.prose = append(s.prose, v)
+			s.prose, s.proseSize = append(s.prose, v), s.proseSize+s.weigh(v, proseScale)
 			s.add(own, v)
 		} else if len(own) > 0 {
 			s.add(own, nil)
 		}
 	}
-	if len(s.prose) > maxProse {
-		s.addRepeats()
-		s.prose, s.settled = emptied(s.prose), nil
+	if max(len(s.prose), s.proseSize/usualSize) > maxProse {
+		s.dropProse()
 	}
+}
+
+// usualSize is how many bytes count as one value toward the limits, where values lie deep or each in a document.
+const usualSize = 512
+
+const proseScale, foundScale jsonedit.Scale = 1, 2
+
+func (s *search) weigh(v *Value, scale jsonedit.Scale) int {
+	if !s.weighs {
+		return 0
+	}
+	return v.JSON.Weigh(&v.Place, scale)
+}
+
+func (s *search) held() int { return max(len(s.found), s.foundSize/usualSize) }
+
+// dropProse lets go of the strings that have waited, once they have been searched for what is known so far.
+func (s *search) dropProse() {
+	s.addRepeats()
+	for _, v := range s.prose {
+		if !v.hasFindings {
+			v.JSON.Drop()
+			*v = Value{}
+		}
+	}
+	s.prose, s.settled, s.proseSize = emptied(s.prose), nil, 0
 }
 
 // maxProse bounds the strings that wait for the names which later fields may give away.
@@ -86,6 +116,13 @@ func (s *search) keep(v *Value) *Value {
 	v.JSON.Keep()
 	s.kept = append(s.kept, *v)
 	return &s.kept[len(s.kept)-1]
+}
+
+// hold notes that a kept value has a finding, and so stays to the end.
+func (s *search) hold(v *Value) {
+	if !v.hasFindings {
+		v.hasFindings, s.foundSize = true, s.foundSize+s.weigh(v, foundScale)
+	}
 }
 
 // add takes one value's findings, but for those that earlier sources cover. kept is nil unless the value is.
@@ -120,12 +157,13 @@ func (s *search) addOne(f *Finding, kept *Value) *Value {
 	if f.Recurs {
 		s.repeats.Add(f.Info, f.Text())
 	}
-	if s.isFlooded(f, len(s.found), kept != nil) {
+	if s.isFlooded(f, s.held(), kept != nil) {
 		return kept
 	}
 	if kept == nil {
 		kept = s.keep(f.Value)
 	}
+	s.hold(kept)
 	s.makeRoom(1)
 	added := &s.found[len(s.found)-1]
 	added.Finding = *f
@@ -222,7 +260,8 @@ func (s *search) addRepeats() {
 				covered = true
 			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
-			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, len(s.found)+len(repeated), false) {
+			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, max(len(s.found)+len(repeated), s.held()), false) {
+				s.hold(v)
 				repeated = append(withRoom(repeated, 1), f)
 			}
 		}

@@ -17,6 +17,8 @@ type Value struct {
 	opensWrapper bool
 	// harmless says that the finders have seen its like, and found nothing.
 	harmless bool
+	// hasFindings says that the search holds some.
+	hasFindings bool
 	// order is its position among the values of its batch, and later among those of the message.
 	order int32
 	// digest, unless 0, stands for its text and the names that lead to it.

@@ -45,12 +45,16 @@ type Doc struct {
 	arena arena // replacement text
 	edits []edit
 	texts [][]byte
-	plain bool        // see Plain
-	kept  atomic.Bool // see Keep
+	plain bool // see Plain
 
 	offsets  offsetMap
 	holder   Value // the string that this Doc was parsed from, if any
 	position int   // among its holder's children, which are in no order
+	holds    atomic.Int32
+	weighed  Scale
+	// encode is set by Decoded, and passedOn then counts the edits that the holder has.
+	encode   func(text []byte) []byte
+	passedOn int
 
 	// mu guards what readers change.
 	mu          sync.Mutex
@@ -70,22 +74,6 @@ func Parse(src []byte) (*Doc, error) {
 		return nil, ErrEncoding
 	}
 	return parse(src, false)
-}
-
-// ParseText reads the JSON that a string holds: one value, or several in a
-// row as in JSON Lines. Duplicate keys are accepted, since they are the
-// string's content and each is visited. Edits to the new Doc become edits to
-// the string, and it is released with the string's Doc.
-func (v Value) ParseText() (*Doc, error) {
-	child, err := parse(v.Text(), true)
-	if err != nil {
-		return nil, err
-	}
-	v.doc.mu.Lock()
-	defer v.doc.mu.Unlock()
-	child.holder, child.position = v, len(v.doc.children)
-	v.doc.children = append(v.doc.children, child)
-	return child, nil
 }
 
 // Plain returns a Doc whose root is one string that holds text, which need not
@@ -136,29 +124,6 @@ func (d *Doc) Release() {
 	}
 	if cap(d.arena)+cap(d.strings) <= maxPooled && cap(d.nodes) <= maxPooled/8 && cap(d.edits) <= maxPooled/32 {
 		docs.Put(d)
-	}
-}
-
-// Discard releases a Doc that ParseText has returned, unless it is edited
-// or kept, so that a message of many small documents does not hold them all.
-func (d *Doc) Discard() {
-	if d.kept.Load() || d.Edited() {
-		return
-	}
-	parent := d.holder.doc
-	parent.mu.Lock()
-	last := len(parent.children) - 1
-	moved := parent.children[last]
-	parent.children[d.position], moved.position = moved, d.position
-	parent.children[last], parent.children = nil, parent.children[:last]
-	parent.mu.Unlock()
-	d.Release()
-}
-
-// Keep makes the value last as long as the outermost Doc, whatever is discarded.
-func (v Value) Keep() {
-	for d := v.doc; d != nil && !d.kept.Load(); d = d.holder.doc {
-		d.kept.Store(true)
 	}
 }
 

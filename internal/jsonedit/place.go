@@ -26,7 +26,9 @@ type Container struct {
 	at    Place
 	value Value
 	// length is an array's, and 0 for an object.
-	length, depth int32
+	length  int32
+	depth   int16
+	weighed Scale
 	// neighbour holds the position and the node of the member that Member gave last, so that counting up is cheap.
 	neighbour atomic.Uint64
 	// table names the cells of the rows in this array, and header is what it was when this row began.
@@ -52,7 +54,7 @@ func (c *Containers) isHeading(text []byte) bool { return c.IsHeading != nil && 
 // Enter returns the container that v is.
 func (c *Containers) Enter(v Value, at Place) *Container {
 	entered := c.add()
-	entered.at, entered.value, entered.depth, entered.walk = at, v, int32(at.Depth())+1, c
+	entered.at, entered.value, entered.depth, entered.walk = at, v, int16(at.Depth())+1, c
 	if v.Kind() == Array {
 		entered.length = int32(v.Len())
 	}

@@ -50,18 +50,6 @@ func (d *Doc) render(dst []byte, start, end int) []byte {
 	return append(dst, d.src[start:end]...)
 }
 
-func (d *Doc) adoptChildEdits() {
-	slices.SortFunc(d.children, func(a, b *Doc) int { return cmp.Compare(a.holder.index, b.holder.index) })
-	for position, child := range d.children {
-		child.position = position
-		child.adoptChildEdits()
-		for e := range child.splices(child.editsWithin(0, len(child.src)), 0, len(child.src)) {
-			child.holder.ReplaceText(int(e.start), int(e.end), child.texts[e.text()])
-		}
-		child.edits = child.edits[:0]
-	}
-}
-
 // editsWithin returns, in order, the edits that start within src[start:end].
 func (d *Doc) editsWithin(start, end int) []edit {
 	if !slices.IsSortedFunc(d.edits, compareEdits) {
