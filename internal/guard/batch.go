@@ -26,7 +26,7 @@ type batch struct {
 	shown  []shown
 	// names holds the items' placeholders, and spellings those of the value in hand.
 	names     strings.Builder
-	spellings []vault.Spelling
+	spellings []spelling
 	// echoes are the placeholders that are in the vault already, and must stay there.
 	echoes   map[string]bool
 	personal bool
@@ -88,6 +88,7 @@ func (b *batch) gather() {
 			b.echoes[d.Known.Placeholder] = true
 		}
 	}
+	repeats := repeatsIn(plan, route)
 	for own := range plan.ByValue {
 		spelled := false
 		for i := range own {
@@ -100,6 +101,7 @@ func (b *batch) gather() {
 			if !spelled {
 				b.spellings, spelled = spellingsOf(own, b.spellings), true
 			}
+			b.spellings[i].Repeated = repeats[&own[i]]
 			b.shown = append(b.shown, shown{&own[i], b.add(&own[i], &b.spellings[i])})
 		}
 	}
@@ -114,10 +116,12 @@ func (b *batch) makeRoom(decisions int) {
 }
 
 // add gives a decision the placeholder of its item, and reports whether there is room for that.
-func (b *batch) add(d *inspect.Decision, spelling *vault.Spelling) bool {
-	route, nested := b.in.route, d.Value.Nesting > 0
+func (b *batch) add(d *inspect.Decision, spelling *spelling) bool {
+	route, nested := b.in.route, spelling.inJSON
 	if d.Action == inspect.Reference {
 		d.Replacement = b.placeholder(d, nil)
+	} else if d.Known != nil && d.Source != inspect.Link {
+		d.Replacement = b.in.tokens.token(d.Info.Type, d.Plain())
 	}
 	slot := b.index.find(d.Replacement, b.items)
 	if at := slot.at(); at >= 0 && nested && b.nested[at] && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
@@ -128,7 +132,7 @@ func (b *batch) add(d *inspect.Decision, spelling *vault.Spelling) bool {
 	if slot.at() < 0 {
 		b.items = append(b.items, vault.Item{})
 		item := &b.items[len(b.items)-1]
-		item.Type, item.Value, item.Spelling = d.Info.Type, d.Plain(), *spelling
+		item.Type, item.Value, item.Spelling = d.Info.Type, d.Plain(), spelling.Spelling
 		item.Server, item.Tool, item.Home, item.Role = route.Server.Name, b.in.event.Tool, route.Home, route.Server.Role
 		weight := item.Weight()
 		if len(item.Value) > vault.MaxValueSize || b.weight+weight > route.Policy.Vault.MaxPerUser {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/inspect"
+	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/links"
 	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/refusal"
@@ -15,6 +16,7 @@ import (
 // A secret, a restricted identifier or a link has to be hidden again where it lands. No value may become
 // part of a mail address or a link, since a restore rule would then take the whole to a tool that sends.
 func exposed(uses []use, in *inspection, effect policy.Effect) *refusal.Refusal {
+	var text landedText
 	for own := range byValue(uses) {
 		// A search for a whole value stores nothing, and its echo is hidden.
 		isSearch := effect == policy.Read && own[0].Whole()
@@ -22,7 +24,14 @@ func exposed(uses []use, in *inspection, effect policy.Effect) *refusal.Refusal 
 			continue
 		}
 		landings := land(own)
-		hidden, repeated, carriers := rescan(landings[0], in)
+		if outer := own[0].Value.JSON.Outermost(); outer != text.outer {
+			if refused := text.unrepeated(in.route); refused != nil {
+				return refused
+			}
+			text = landedText{outer: outer}
+		}
+		var bare []landing
+		hidden, carriers := rescan(landings[0], in, &text.labelled)
 		for _, l := range landings {
 			switch {
 			case l.Action != inspect.Return:
@@ -31,13 +40,45 @@ func exposed(uses []use, in *inspection, effect policy.Effect) *refusal.Refusal 
 					"Keep the placeholder apart from addresses and links.")
 			case !isSensitive(l.item.Type, in.route), hidden.Covers(l.text, l.span):
 			// A part of a text can be read without the rest, so it may stand bare only if it did so before.
-			case !l.item.Repeated || !repeated.Covers(l.text, l.span):
-				return wouldBeReadable(l.use, in.route, "stand where nothing says what it is",
-					"Keep it under the name or label that it had in the result, such as password = or passport_number.")
+			case !l.item.Repeated || l.Value.Nesting > 0 && (l.Value.Form != inspect.String || !inspect.HasWords(l.text)):
+				return unlabelled(l.use, in.route)
+			default:
+				bare = append(bare, l)
+			}
+		}
+		if len(bare) > 0 {
+			text.bare = append(text.bare, bare)
+		}
+	}
+	return text.unrepeated(in.route)
+}
+
+// A landedText is one string of the call, with the strings of any JSON in it.
+type landedText struct {
+	outer    jsonedit.Value
+	labelled detectors.Repeats
+	// bare are, for each string, the values that are hidden only as repeats of the labelled ones.
+	bare [][]landing
+}
+
+func (t *landedText) unrepeated(route *Route) *refusal.Refusal {
+	for _, own := range t.bare {
+		var repeated inspect.Cover
+		for found := range t.labelled.All(own[0].text) {
+			repeated = append(repeated, inspect.Span{Start: found.Start, End: found.End})
+		}
+		for _, l := range own {
+			if !repeated.Covers(l.text, l.span) {
+				return unlabelled(l.use, route)
 			}
 		}
 	}
 	return nil
+}
+
+func unlabelled(u use, route *Route) *refusal.Refusal {
+	return wouldBeReadable(u, route, "stand where nothing says what it is",
+		"Keep it under the name or label that it had in the result, such as password = or passport_number.")
 }
 
 // A landing is a restored value in the text that the tool would get.
@@ -68,10 +109,9 @@ func land(own []use) []landing {
 	return landings
 }
 
-// rescan returns what a result would hide as sensitive in a restored string, where that is
-// repeated without its label, and the string's mail addresses and links.
-func rescan(l landing, in *inspection) (hidden, repeated, carriers inspect.Cover) {
-	var labelled detectors.Repeats
+// rescan returns what a result would hide as sensitive in a restored string, and the string's mail
+// addresses and links. It notes the values that have a label.
+func rescan(l landing, in *inspection, labelled *detectors.Repeats) (hidden, carriers inspect.Cover) {
 	v, text, output := l.Value, l.text, &in.tool.Output
 	for _, link := range links.Find(nil, text, in.route.Policy.Links.MaxLength) {
 		span := inspect.Span{Start: link.Start, End: link.End}
@@ -96,10 +136,7 @@ func rescan(l landing, in *inspection) (hidden, repeated, carriers inspect.Cover
 			}
 		}
 	}
-	for _, found := range labelled.Find(text) {
-		repeated = append(repeated, inspect.Span{Start: found.Start, End: found.End})
-	}
-	return hidden.Add(), repeated, carriers.Add()
+	return hidden.Add(), carriers.Add()
 }
 
 // isCarriedBy reports whether the value is within an address or a link that is more than itself.

@@ -3,6 +3,7 @@ package guard_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -187,16 +188,19 @@ tools:
 func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	password := "Zq7'Lm2" + `Vx9$Kc4`
 	for name, file := range map[string]string{
-		"env":          "DB_PASSWORD=\"" + password + "\"\nSLACK=" + slackToken + "\r\nADMIN=a@example.com",
-		"JSON":         `{"last_name": "O\u0027Brien", "card": 4111111111111111, "password": "Zq7\"Lm2\\Vx9Kc4"}`,
-		"JSON's twins": `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"}, "a@example.com": 1}`,
-		"CSV":          "last_name,address\nO'Brien,\"7 Birch Road, Leeds\"\n",
-		"SQL":          "insert into c (last_name, email) values ('O''Brien', 'o''b@example.com');",
-		"Python":       "contact = {'last_name': 'O\\'Brien', 'email': 'a@example.com'}\n",
-		"XML":          `<p><last_name>Ng</last_name><a href="` + signedURL + `&amp;x=1">a@example.com</a></p>`,
-		"repeats":      "password = 'Zq7Lm2Vx9Kc4'\ngroup comp.Zq7Lm2Vx9Kc4.announce 1\n",
-		"a proxy":      "('joe:ann@example.com:3128', 'joe')",
-		"YAML":         "db:\n  password: 'Zq7''Lm2Vx9Kc4'\n  owner: a@example.com\n",
+		"env":            "DB_PASSWORD=\"" + password + "\"\nSLACK=" + slackToken + "\r\nADMIN=a@example.com",
+		"JSON":           `{"last_name": "O\u0027Brien", "card": 4111111111111111, "password": "Zq7\"Lm2\\Vx9Kc4"}`,
+		"JSON's twins":   `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"}, "a@example.com": 1}`,
+		"CSV":            "last_name,address\nO'Brien,\"7 Birch Road, Leeds\"\n",
+		"SQL":            "insert into c (last_name, email) values ('O''Brien', 'o''b@example.com');",
+		"Python":         "contact = {'last_name': 'O\\'Brien', 'email': 'a@example.com'}\n",
+		"XML":            `<p><last_name>Ng</last_name><a href="` + signedURL + `&amp;x=1">a@example.com</a></p>`,
+		"repeats":        "password = 'Zq7Lm2Vx9Kc4'\ngroup comp.Zq7Lm2Vx9Kc4.announce 1\n",
+		"JSON's repeats": `{"log": "was X55512345 then", "password": "Kx93mmQ!a", "note": "tried Kx93mmQ!a", "passport_no": "X55512345"}`,
+		"JSON under a title": "a.json:\n" + `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"},` + "\n" +
+			`"password": "Zq7\"Lm2\\Vx9Kc4", "tried": ["Zq7\"Lm2\\Vx9Kc4"]}`,
+		"a proxy": "('joe:ann@example.com:3128', 'joe')",
+		"YAML":    "db:\n  password: 'Zq7''Lm2Vx9Kc4'\n  owner: a@example.com\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, "")
@@ -210,6 +214,45 @@ func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 				t.Errorf("shown   %s\nwritten %s\nwant    %s", shown, written, file)
 			}
 		})
+	}
+}
+
+func TestAValueFromAPartOfAJSONFileLeavesItsEscapesThere(t *testing.T) {
+	const file = `{"password": "Zq12ab` + `34cd\\z", "full_name": "Priya M\u00fcller"}`
+	r := newRig(t, "")
+	r.list(closedTool)
+	whole := anyPlaceholder.FindAllString(textOf(t, r.result("read", textResult(file))), -1)
+	issued := anyPlaceholder.FindAllString(textOf(t, r.result("read", textResult("a.json:\n"+file))), -1)
+	if len(issued) != 2 || !slices.Equal(issued, whole) {
+		t.Fatalf("the tokens are %q, and %q in the whole file", issued, whole)
+	}
+	expand := strings.NewReplacer("«pw»", issued[0], "«name»", issued[1]).Replace
+	for sent, want := range map[string]string{
+		"password=«pw»\n":          `password=Zq12ab` + `34cd\z` + "\n",
+		"id,full_name\n1,«name»\n": "id,full_name\n1,Priya Müller\n",
+		"«name»":                   "Priya Müller",
+		`{"password": "«pw»", "full_name": "«name»"}`: file,
+		`"password": "«pw»",`:                         `"password": "Zq12ab` + `34cd\\z",`,
+	} {
+		got := r.run(trip{request: callOf("save", `{"content":`+quoted(expand(sent))+`}`)})
+		if written := argumentOf(t, got, "content"); written != want {
+			t.Errorf("%s is written as %s, want %s", sent, written, want)
+		}
+	}
+}
+
+func TestASecretThatAFileRepeatedGoesBareOnlyWhereItIsHiddenAgain(t *testing.T) {
+	r := newRig(t, "")
+	r.list(closedTool)
+	token := anyPlaceholder.FindString(r.result("read", textResult(`{"password":"Kx93mmQ!a","note":"tried Kx93mmQ!a"}`)))
+	for _, arguments := range []string{
+		`{"content":` + quoted(`{"note":"tried «pw»"}`) + `}`,
+		`{"content":` + quoted(`{"password":"«pw»","note":"«pw»"}`) + `}`,
+		`{"content":` + quoted(`{"password":"«pw»","tried «pw»":1}`) + `}`,
+		`{"content":` + quoted(`{"password":"«pw»"}`) + `,"path":` + quoted(`{"note":"tried «pw»"}`) + `}`,
+	} {
+		got := r.run(trip{request: callOf("save", strings.ReplaceAll(arguments, "«pw»", token))})
+		r.wantRefusal(t, got, "placeholder", refusal.WouldBeReadable)
 	}
 }
 

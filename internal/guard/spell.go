@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hushproc/hushproc/internal/inspect"
+	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/policy"
 	"github.com/hushproc/hushproc/internal/quoting"
 	"github.com/hushproc/hushproc/internal/refusal"
@@ -16,13 +17,20 @@ import (
 // This file notes how a value was written when it is hidden, and writes it so when it is
 // restored. So a file comes back as it was, and a value that is moved breaks no syntax.
 
+// A spelling is what is stored of how a value was written, and whether that was in a JSON document.
+type spelling struct {
+	vault.Spelling
+	inJSON bool
+}
+
 // spellingsOf returns, for each decision on one string or number, how its value is written there.
-func spellingsOf(own []inspect.Decision, spellings []vault.Spelling) []vault.Spelling {
+func spellingsOf(own []inspect.Decision, spellings []spelling) []spelling {
 	v, matters := own[0].Value, false
 	spellings = slices.Grow(spellings[:0], len(own))[:len(own)]
 	for i := range own {
+		spellings[i] = spelling{vault.Spelling{Number: v.Form == inspect.Number}, v.Nesting > 0}
 		d, spelling := &own[i], &spellings[i]
-		if *spelling = (vault.Spelling{Number: v.Form == inspect.Number}); !d.Source.IsValue() || !d.Replaces() {
+		if !d.Source.IsValue() || !d.Replaces() {
 			continue
 		}
 		if d.Source == inspect.Link && d.Known != nil {
@@ -35,7 +43,6 @@ func spellingsOf(own []inspect.Decision, spellings []vault.Spelling) []vault.Spe
 		}
 		matters = matters || !d.Whole() && (spelling.Escaped != nil || quoting.BreaksAny(d.Text()))
 	}
-	markRepeats(own, spellings)
 	if !matters {
 		return spellings
 	}
@@ -51,23 +58,47 @@ func spellingsOf(own []inspect.Decision, spellings []vault.Spelling) []vault.Spe
 		spans[at] = quoting.Span(own[i].Span)
 	}
 	for at, place := range quoting.Places(quoting.Text, v.Text, spans) {
-		spellings[hidden[at]].Stood = place.Enclosure
+		d, spelling := &own[hidden[at]], &spellings[hidden[at]]
+		// A text may show a part of a JSON file, whose escapes are no part of the value.
+		switch isMember := place.InJSON && v.Nesting == 0 && d.Action == policy.Tokenize && d.Known == nil; {
+		case isMember && isEscaped(d.Text()):
+			plain, _ := jsontext.AppendUnquote(nil, inQuotes(d.Text()))
+			d.Known, spelling.Escaped, spelling.inJSON = &inspect.Known{Value: plain}, d.Text(), true
+		case isMember && !place.Enclosure.IsBrokenBy(d.Text()):
+			spelling.inJSON = true
+		default:
+			spelling.Stood = place.Enclosure
+		}
 	}
 	return spellings
 }
 
-func markRepeats(own []inspect.Decision, spellings []vault.Spelling) {
-	if own[len(own)-1].Source != inspect.Repeated {
-		return
+// repeatsIn returns the sensitive values that stand bare in a text, such as a file, that also has them under a label.
+func repeatsIn(plan *inspect.Plan, route *Route) (repeats map[*inspect.Decision]bool) {
+	type inText struct {
+		text  jsonedit.Value
+		value string
 	}
-	labelled := map[string]bool{}
-	for i := range own { // They are in the order of their sources.
-		if d := &own[i]; d.Source == inspect.Repeated {
-			spellings[i].Repeated = labelled[string(d.Text())]
-		} else if d.Recurs {
-			labelled[string(d.Text())] = true
+	var bare map[inText][]*inspect.Decision
+	for i := 0; i < len(plan.Decisions) && plan.Has(inspect.Repeated); i++ {
+		if d := &plan.Decisions[i]; d.Source == inspect.Repeated && isSensitive(d.Info.Type, route) {
+			if bare == nil {
+				bare, repeats = map[inText][]*inspect.Decision{}, map[*inspect.Decision]bool{}
+			}
+			key := inText{d.Value.JSON.Outermost(), string(d.Text())}
+			bare[key] = append(bare[key], d)
 		}
 	}
+	for i := 0; i < len(plan.Decisions) && len(bare) > 0; i++ {
+		if d := &plan.Decisions[i]; d.Recurs {
+			key := inText{d.Value.JSON.Outermost(), string(d.Text())}
+			for _, repeat := range bare[key] {
+				repeats[repeat] = true
+			}
+			delete(bare, key)
+		}
+	}
+	return repeats
 }
 
 // spell gives each use its replacement.
@@ -126,8 +157,10 @@ func (u use) spellAt(place quoting.Place) (fits bool) {
 }
 
 func isEscaped(text []byte) bool {
-	return bytes.IndexByte(text, '\\') >= 0 && jsontext.Value(slices.Concat([]byte(`"`), text, []byte(`"`))).IsValid()
+	return bytes.IndexByte(text, '\\') >= 0 && jsontext.Value(inQuotes(text)).IsValid()
 }
+
+func inQuotes(text []byte) []byte { return slices.Concat([]byte(`"`), text, []byte(`"`)) }
 
 var adviceOnSyntax = map[quoting.Syntax]string{
 	quoting.SQL: "Put the placeholder between plain single quotes, in a statement with no backslash or dollar " +

@@ -261,7 +261,7 @@ func (c *Collector) visitRecurring(v jsonedit.Value, kind jsonedit.Kind, at *jso
 		seen = seen.then(toNumber)
 	}
 	if c.harmless.values.has(seen) {
-		if kind == jsonedit.String && (s.Role == Prose || hasWords(text)) { // It may still repeat a name.
+		if kind == jsonedit.String && (s.Role == Prose || HasWords(text)) { // It may still repeat a name.
 			c.add(v, text, at, s, String).harmless = true
 		}
 		return

@@ -47,7 +47,7 @@ type Finding struct {
 	Span
 	// Info describes a value's type.
 	Info *detectors.TypeInfo
-	// Known is set for an Echo, and for a Link that is written with escapes.
+	// Known is set for an Echo, and for a value that its text writes with escapes.
 	Known  *Known
 	Source Source
 	// Recurs says that the value is hidden too where the message's prose repeats it.

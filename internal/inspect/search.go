@@ -221,10 +221,11 @@ func mayRepeat(v *Value, own []Finding) bool {
 	case len(own) == 1 && own[0].Source.IsValue() && own[0].Whole():
 		return false
 	}
-	return v.Role == Prose || hasWords(v.Text)
+	return v.Role == Prose || HasWords(v.Text)
 }
 
-func hasWords(text []byte) bool {
+// HasWords reports whether a string of data counts as prose, in which repeats are sought.
+func HasWords(text []byte) bool {
 	// Most values are so short that a call costs more than a loop.
 	const short = 16
 	if len(text) > short {

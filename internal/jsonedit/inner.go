@@ -40,6 +40,14 @@ func (d *Doc) hold(child *Doc, holder Value) {
 	child.holds.Add(1)
 }
 
+// Outermost returns the string of the whole message within which a value lies, or else the value itself.
+func (v Value) Outermost() Value {
+	for v.doc.holder.Exists() {
+		v = v.doc.holder
+	}
+	return v
+}
+
 // Keep makes the value last until Drop, whatever is discarded.
 func (v Value) Keep() {
 	if v.doc.holder.Exists() {
