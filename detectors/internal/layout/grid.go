@@ -19,6 +19,8 @@ type column struct {
 	heading extent
 	// place is where the heading stands in its line, in characters, if spaces align the columns.
 	place extent
+	// hits counts the times that a cell of it was taken.
+	hits int
 }
 
 // A header is a row that names some column of interest. It has no columns when there is none.
@@ -216,8 +218,24 @@ func (g *grid) findInCells(text []byte, h *header, t trust, columns []column, ce
 			g.place = rowPlace{text, columns, cells, i}
 			g.findNamedValue(text, h, cells[i], i)
 			g.place.text = nil
-		} else if c.Labels != nil {
-			g.findHit(text, c.Meaning, h.record, t, cells[i], i)
+		} else if c.Labels != nil && g.findHit(text, c.Meaning, h.record, t, cells[i], i) {
+			c.hits++
+		} else if c.hits >= provingHits {
+			g.findAmongOthers(text, c, cells[i], i)
+		}
+	}
+}
+
+// provingHits takes two rows at least, as a row may be read more than once.
+const provingHits = 5
+
+func (g *grid) findAmongOthers(text []byte, c *column, cell extent, i int) {
+	start := ascii.Skip(text[:cell.end], cell.start, ascii.Space)
+	value := extent{start, ascii.SkipBack(text, cell.end, ascii.Space, cell.end-start)}
+	for _, l := range c.Labels {
+		if l.AmongOthers != nil && l.AmongOthers(value.of(text)) {
+			g.hits = append(g.hits, hit{value, l, i, cell.end})
+			return
 		}
 	}
 }

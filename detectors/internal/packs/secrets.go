@@ -87,7 +87,7 @@ var secretRules = []rule.Rule{
 			{Shape: `\$2[aby]\$\d\d\$[A-Za-z0-9./]{53}|\$(apr1|[56])\$[A-Za-z0-9./]{8,16}\$[A-Za-z0-9./]{22,86}`},
 		},
 		Labels: []rule.Label{
-			{Read: credential.ReadPassword, Whole: credential.IsWholePassword},
+			{Read: credential.ReadPassword, Whole: credential.IsWholePassword, AmongOthers: credential.MayBePassword},
 			{Role: "short", Read: credential.ReadSpokenPassword, Whole: isSpokenPassword},
 			{Role: "caption", Read: credential.ReadSpokenPassword, Whole: isSpokenPassword},
 			{Role: "variable", Needs: rule.AllCapitals, Read: credential.ReadPassword,

@@ -58,6 +58,8 @@ type Label struct {
 	Read Reader
 	// Whole judges a value that has its own delimiters. Without it, read does.
 	Whole Check
+	// AmongOthers, if set, judges a cell that Whole rejects, in a column that has proved to hold such values.
+	AmongOthers Check
 	// More reads the further values of a list, such as "E11.9, I10".
 	More Reader
 

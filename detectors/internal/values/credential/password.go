@@ -13,13 +13,21 @@ import (
 
 const longestPassword = 256
 
+func isNoPassword(value []byte) bool {
+	const shortest = 4
+	return len(value) < shortest || len(value) > longestPassword || isStandIn(value) || isNameOfCredential(value) ||
+		caption.Is(value)
+}
+
+// MayBePassword accepts a word that could as well be code or a translation.
+func MayBePassword(value []byte) bool {
+	return ascii.ClassesIn(value)&ascii.Space == 0 && !isNoPassword(value)
+}
+
 // IsPassword judges a value that has its own delimiters.
 func IsPassword(value []byte) bool {
-	const shortest = 4
 	switch {
-	case len(value) < shortest || len(value) > longestPassword || isStandIn(value) || isNameOfCredential(value):
-		return false
-	case caption.Is(value):
+	case isNoPassword(value):
 		return false
 	case ascii.ClassesIn(value)&ascii.Space != 0:
 		return isPassphrase(value)
