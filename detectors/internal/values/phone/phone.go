@@ -115,7 +115,7 @@ func Read(text []byte, at int) int {
 		return 0
 	}
 	number := text[at:end]
-	isDate := total <= len("20000101") && !ascii.Only(number, ascii.Digit) && date.Is(number)
+	isDate := total <= len("20000101") && len(number) >= total+len("--") && date.Is(number)
 	isAmount := number[0] != '0' && ascii.IsAmount(number)
 	isIPAddress := ascii.Count(number, ascii.Dot) == 3 && network.ReadIPv4(text, at) == end
 	if isDate || isAmount || isIPAddress {

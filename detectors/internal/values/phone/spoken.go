@@ -222,6 +222,9 @@ func isShort(number []byte) bool { return ascii.Count(number, ascii.Digit) < 8 }
 
 // isNamedAfter recognises "… office", "…-Fax", "… (m)" and "… is my cell".
 func isNamedAfter(text []byte, start, end int) bool {
+	if ascii.IsAt(text, end, ascii.LineBreak) {
+		return false
+	}
 	if labelAfter(text, end) {
 		return true
 	}
