@@ -1,9 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
+	"slices"
 	"sync"
 
 	"github.com/redis/go-redis/v9"
@@ -20,6 +22,17 @@ type batches struct {
 	count  int
 	// joined says that the values are parts, which join those of other sources.
 	joined bool
+	memory *bytes.Buffer
+}
+
+// packings hold the memory of large writes only, so that it goes when those stop.
+var packings = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release is for when the batches have been sent.
+func (b batches) release() {
+	if b.memory != nil {
+		packings.Put(b.memory)
+	}
 }
 
 // pack makes a part of each entry if there is a source, and adds their fillers if they are weighed.
@@ -29,7 +42,13 @@ func pack(entries []Entry, weighed bool, source *Source) batches {
 	for _, entry := range entries {
 		size += 2*strHeader + partHeader + len(entry.ID) + len(entry.Sealed)
 	}
-	b, rest := batches{joined: source != nil}, make([]byte, 0, size)
+	b, rest := batches{joined: source != nil}, []byte(nil)
+	if len(entries) > filedAtOnce {
+		b.memory = packings.Get().(*bytes.Buffer)
+		b.memory.Grow(size)
+		rest = b.memory.AvailableBuffer()
+	}
+	rest = slices.Grow(rest, size)
 	add := func(id string, header, value []byte) {
 		if b.count%batchSize == 0 {
 			b.packed, rest = append(b.packed, nil), rest[len(rest):]

@@ -77,6 +77,7 @@ func (r *Redis) writeCollection(
 	ctx context.Context, script *redis.Script, collection Collection, limits Limits, entries batches, relied Stretch,
 ) ([]int64, error) {
 	const receiptSize = 3
+	defer entries.release()
 	keys, total := collectionKeys(collection), limits.total(collection)
 	var stage string
 	if entries.count > filedAtOnce {

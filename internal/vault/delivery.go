@@ -3,6 +3,8 @@ package vault
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 
 	"github.com/hushproc/hushproc/internal/cores"
 	"github.com/hushproc/hushproc/internal/identity"
@@ -46,12 +48,30 @@ func (d *delivery) holds(ctx context.Context, relied store.Stretch) (bool, error
 	return extent.Covers(relied), err
 }
 
+// A sealing is the memory of one write. The store keeps none of it.
+type sealing struct {
+	entries []store.Entry
+	sealed  []byte
+}
+
+// sealings hold those of large writes only, so that they go when such writes stop.
+var sealings = sync.Pool{New: func() any { return new(sealing) }}
+
 func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) (intact bool, _ error) {
-	const worthSharing = 256
-	entries := make([]store.Entry, len(positions))
+	const worthSharing, usualSize = 256, 128
+	room := new(sealing)
+	if len(positions) > worthSharing {
+		room = sealings.Get().(*sealing)
+		defer sealings.Put(room)
+	}
+	room.entries = slices.Grow(room.entries[:0], len(positions))[:len(positions)]
+	room.sealed = slices.Grow(room.sealed[:0], len(positions)*usualSize)
+	entries := room.entries
+	defer clear(entries)
 	var failures [cores.Most]error
 	cores.Share(len(positions), worthSharing, func(worker, from, to int) {
-		if err := d.collection.sealItems(entries[from:to], d.items, positions[from:to]); err != nil {
+		sealed := room.sealed[from*usualSize : from*usualSize : to*usualSize]
+		if err := d.collection.sealItems(entries[from:to], sealed, d.items, positions[from:to]); err != nil {
 			failures[worker] = err
 		}
 	})
@@ -76,12 +96,10 @@ func everyPosition(items []Item) []int {
 	return positions
 }
 
-// sealItems fills in the entries for the items at some positions.
-func (s sealedCollection) sealItems(entries []store.Entry, items []Item, positions []int) error {
-	const usualSize = 128
+// sealItems fills in the entries for the items at some positions, and appends their bytes to sealed.
+func (s sealedCollection) sealItems(entries []store.Entry, sealed []byte, items []Item, positions []int) error {
 	var (
 		sealer = s.ring.Sealer(itemsKind, s.Owner)
-		sealed = make([]byte, 0, len(positions)*usualSize)
 		namer  = s.itemNamer()
 		named  = make([]byte, 0, len(positions)*itemIDLength)
 		record []byte
