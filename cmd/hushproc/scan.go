@@ -106,7 +106,10 @@ func writeFindings(out io.Writer, e *offline.Explanation) error {
 	if e.Role != "" {
 		fmt.Fprint(table, " for role ", e.Role)
 	}
-	fmt.Fprintf(table, ": %s\n", countOf(len(e.Findings), "finding"))
+	fmt.Fprintf(table, ": %s\n", countOf(len(e.Findings)+e.Unlisted, "finding"))
+	if e.Unlisted > 0 {
+		fmt.Fprintf(table, "%d of them are past the limit on findings, and are not listed.\n", e.Unlisted)
+	}
 	if cause := causeOf(e); cause != "" {
 		fmt.Fprintf(table, "cause %s: %s\n", cause, cause.Mend())
 	}

@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -37,7 +39,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"expand": expandFile, "utf16": saveAsUTF16},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"expand": expandFile, "utf16": saveAsUTF16, "repeat": repeatFile,
+		},
 	})
 }
 
@@ -45,6 +49,13 @@ func TestScripts(t *testing.T) {
 func expandFile(script *testscript.TestScript, _ bool, files []string) {
 	text := os.Expand(script.ReadFile(files[0]), script.Getenv)
 	script.Check(os.WriteFile(script.MkAbs(files[0]), []byte(text), 0o600))
+}
+
+// repeatFile takes a file and how many times it is to hold its text.
+func repeatFile(script *testscript.TestScript, _ bool, args []string) {
+	times, err := strconv.Atoi(args[1])
+	script.Check(err)
+	script.Check(os.WriteFile(script.MkAbs(args[0]), []byte(strings.Repeat(script.ReadFile(args[0]), times)), 0o600))
 }
 
 // saveAsUTF16 copies a file as Windows PowerShell writes one.

@@ -19,8 +19,10 @@ type flood struct {
 	in *inspection
 	// redacted counts the values that would have got a placeholder.
 	redacted int
-	blocked  bool
-	markers  map[detectors.Type][]byte
+	// tallied counts all values that it has settled.
+	tallied int
+	blocked bool
+	markers map[detectors.Type][]byte
 }
 
 func (f *flood) start(in *inspection, rules inspect.Rules) *inspect.Flood {
@@ -45,6 +47,7 @@ func (f *flood) Settle(d *inspect.Decision) bool {
 	default:
 		f.redact(d)
 	}
+	f.tallied++
 	tallyFor(&f.in.event, string(d.Info.Type), string(d.Action)).Count++
 	return true
 }

@@ -22,6 +22,8 @@ type Report struct {
 	Refusal *refusal.Refusal
 	// Closed says that the message calls a tool which its server has listed as reaching nobody else.
 	Closed bool
+	// Unlisted counts the values that were too many for [Report.Findings].
+	Unlisted int
 
 	route *Route
 	plan  *inspect.Plan
@@ -143,7 +145,9 @@ func (g *Guard) report(in *inspection, refused *refusal.Refusal, edited bool) Ve
 	if g.options.Observe != nil {
 		address := catalog.Address{Server: in.route.Server.Name, Home: in.route.Home, Tool: event.Tool}
 		closed := event.Direction == audit.Input && g.listings.Copy(address).Closed
-		g.options.Observe(&Report{Event: event, Refusal: refused, Closed: closed, route: in.route, plan: in.plan})
+		g.options.Observe(&Report{
+			Event: event, Refusal: refused, Closed: closed, Unlisted: in.flood.tallied, route: in.route, plan: in.plan,
+		})
 	}
 	return Verdict{Outcome: event.Outcome, Refusal: refused}
 }

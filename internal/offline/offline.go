@@ -58,6 +58,8 @@ type Explanation struct {
 	// Refusal is the first, if there was any.
 	Refusal  *refusal.Refusal
 	Findings []Finding
+	// Unlisted counts the findings that were too many to hold.
+	Unlisted int
 	// Shadow says that the policy has the tool in shadow mode, by ShadowLine, so
 	// that a running guard would only audit all this.
 	Shadow     bool
@@ -254,6 +256,7 @@ func (g *Guard) observe(report *guard.Report) {
 	if rules.Mode == policy.Shadow && event.Outcome != audit.Passed {
 		e.Shadow, e.ShadowLine = true, rules.Lines.Mode
 	}
+	e.Unlisted += report.Unlisted
 	for finding := range report.Findings {
 		path := jsonedit.FormatSteps(finding.Steps)
 		if !finding.InData {
