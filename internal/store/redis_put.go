@@ -45,15 +45,18 @@ local function refile(fields, scored, joins, added)
     count(expiry, added - last / 2) -- score has counted them too.
   end
 end
+local function opensWithNew(fields)
+  for i = 1, math.min(#fields, 8), 2 do
+    if redis.call('HEXISTS', KEYS[1], fields[i]) == 1 then return false end
+  end
+  return true
+end
 local function file(batch, joins)
   local fields = {cmsgpack.unpack(batch)}
   local scored, last = {0, unpack(fields)}, #fields
   score(scored, last)
   -- Redis checks its memory only until a script's first write, so that must be one that grows.
-  local added = 0
-  if redis.call('HEXISTS', KEYS[1], fields[1]) == 0 then
-    added = redis.call('ZADD', KEYS[2], 'NX', unpack(scored, 1, last))
-  end
+  local added = opensWithNew(fields) and redis.call('ZADD', KEYS[2], 'NX', unpack(scored, 1, last)) or 0
   if added < last / 2 then refile(fields, scored, joins, added) end
   redis.call('HSET', KEYS[1], unpack(fields))
 end
