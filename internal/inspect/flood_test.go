@@ -26,13 +26,14 @@ func TestAHugeMessageHoldsLittleHoweverItsValuesLie(t *testing.T) {
 		return strings.Repeat("[", depth) + values + strings.Repeat("]", depth)
 	}
 	for name, record := range map[string]string{
-		"nested findings":       deep(8, `"a@b.co"`),
-		"deep findings":         deep(120, `"a@b.co"`),
-		"deep prose":            deep(120, `"a b"`),
-		"deep prose and more":   deep(120, `"a b","a@b.co"`),
-		"findings in documents": `"[\"a@b.co\"]"`,
-		"prose in documents":    `"[\"a b\"]"`,
-		"files":                 `"data:;base64,YUBiLmNv"`,
+		"nested findings":          deep(8, `"a@b.co"`),
+		"deep findings":            deep(120, `"a@b.co"`),
+		"deep prose":               deep(120, `"a b"`),
+		"deep prose and more":      deep(120, `"a b","a@b.co"`),
+		"findings in documents":    `"[\"a@b.co\"]"`,
+		"prose in documents":       `"[\"a b\"]"`,
+		"much prose, few findings": strings.Repeat(`"a b",`, 4000) + `"a@b.co"`,
+		"files":                    `"data:;base64,YUBiLmNv"`,
 	} {
 		// One container more shifts where all later ones lie in memory.
 		part := strings.Repeat(record+",", size/8/len(record))

@@ -21,8 +21,9 @@ type search struct {
 	found []Decision
 	// settled is what the flood has taken in prose.
 	settled settled
-	// kept holds the values that outlast their batch.
+	// kept holds the values that outlast their batch. Those that were dropped are free for others.
 	kept []Value
+	free []*Value
 	// prose may repeat a name that a field gives away, before or after that field.
 	prose   []*Value
 	repeats detectors.Repeats
@@ -34,7 +35,7 @@ type search struct {
 
 func (s *search) reset() {
 	s.forgetProse()
-	s.foundSize = 0
+	s.foundSize, s.free = 0, nil
 	s.flood, s.err, s.taken, s.kept, s.found = nil, nil, 0, emptied(s.kept), emptied(s.found)
 }
 
@@ -87,7 +88,7 @@ func (s *search) dropProse() {
 	for _, v := range s.prose {
 		if !v.hasFindings {
 			v.JSON.Drop()
-			*v = Value{}
+			*v, s.free = Value{}, append(s.free, v)
 		}
 	}
 	s.prose, s.settled, s.proseSize = emptied(s.prose), nil, 0
@@ -109,11 +110,16 @@ func countIn(found []Finding, v *Value) (count int) {
 }
 
 func (s *search) keep(v *Value) *Value {
+	v.JSON.Keep()
+	if last := len(s.free) - 1; last >= 0 {
+		kept := s.free[last]
+		*kept, s.free = *v, s.free[:last]
+		return kept
+	}
 	if len(s.kept) == cap(s.kept) {
 		// Findings point into a full chunk, so it is never copied.
 		s.kept = make([]Value, 0, min(max(2*cap(s.kept), 16), 8192))
 	}
-	v.JSON.Keep()
 	s.kept = append(s.kept, *v)
 	return &s.kept[len(s.kept)-1]
 }
