@@ -3,6 +3,7 @@ package detectors
 import (
 	"bytes"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -119,6 +120,23 @@ func TestALongTextWithMarginsIsScannedOnSeveralCoresAsOnOne(t *testing.T) {
 		want := slices.Clone(s.Scan(text, nil))
 		if got := slices.Collect(s.ScanLong(text, nil)); len(want) < 100 || !slices.Equal(got, want) {
 			t.Errorf("%s: %d findings, want %d", name, len(got), len(want))
+		}
+	}
+}
+
+func TestATextOfNothingButDisguisesTakesLittleMemory(t *testing.T) {
+	const size, mostTimes = 3 << 20, 12
+	for _, pattern := range []string{"%41", "> a\n", "４"} {
+		s, text := allPacks().NewScanner(), []byte(strings.Repeat(pattern, size/len(pattern))+" a%40example.com")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		found := s.Scan(text, nil)
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; taken > mostTimes*size {
+			t.Errorf("%q takes %d times its size", pattern, taken/size)
+		}
+		if len(found) != 1 || string(text[found[0].Start:found[0].End]) != "a%40example.com" {
+			t.Errorf("%q: found %v", pattern, found)
 		}
 	}
 }

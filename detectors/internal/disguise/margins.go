@@ -94,7 +94,7 @@ func (p *plainText) keepLine(text []byte, margin extent, next int) {
 	if p.end < margin.start {
 		p.text = append(p.text, '\n')
 	}
-	p.shifts = append(p.shifts, shift{extent{p.end, margin.end}, extent{from, len(p.text)}})
+	p.noteShift(text, extent{p.end, margin.end}, from)
 	p.text, p.end = append(p.text, text[margin.end:next]...), next
 }
 

@@ -19,8 +19,22 @@ type plainText struct {
 	shifts     []shift
 }
 
-// A shift is one disguise, in the original and in the plain text.
-type shift struct{ original, plain extent }
+// A shift is one disguise, in the original and in the plain text. A text can have one for every three bytes.
+type shift struct{ original, plain struct{ start, end int32 } }
+
+// noteShift takes a part of a text, which stands in the plain text from an offset to its end.
+func (p *plainText) noteShift(text []byte, original extent, from int) {
+	// A long list is sized by its density so far, as growing in steps would take twice the memory.
+	const long, densest = 1 << 16, 2
+	if count := len(p.shifts); count == cap(p.shifts) && count >= long {
+		rest := len(text) - original.start
+		p.shifts = slices.Grow(p.shifts, 1+min(count*rest/(original.start-p.start), rest/densest))
+	}
+	var sh shift
+	sh.original.start, sh.original.end = int32(original.start), int32(original.end)
+	sh.plain.start, sh.plain.end = int32(from), int32(len(p.text))
+	p.shifts = append(p.shifts, sh)
+}
 
 func (p *plainText) reset(start int) {
 	clear(p.text)
@@ -38,7 +52,7 @@ func (p *plainText) fill(text []byte, part extent, undo undo) bool {
 			p.text, size = undo(p.text, text, i)
 		}
 		if size > 0 {
-			p.shifts = append(p.shifts, shift{extent{i, i + size}, extent{from, len(p.text)}})
+			p.noteShift(text, extent{i, i + size}, from)
 		} else {
 			size = ascii.Skip(text, i+1, ascii.Alnum|ascii.Space) - i
 			p.text = append(p.text, text[i:i+size]...)
@@ -50,15 +64,15 @@ func (p *plainText) fill(text []byte, part extent, undo undo) bool {
 
 // source returns the bytes of the original that the plain text's byte at this offset stands for.
 func (p *plainText) source(at int) extent {
-	after := sort.Search(len(p.shifts), func(i int) bool { return p.shifts[i].plain.start > at })
+	after := sort.Search(len(p.shifts), func(i int) bool { return int(p.shifts[i].plain.start) > at })
 	if after == 0 {
 		return extent{p.start + at, p.start + at + 1}
 	}
 	sh := p.shifts[after-1]
-	if at < sh.plain.end {
-		return sh.original
+	if at < int(sh.plain.end) {
+		return extent{int(sh.original.start), int(sh.original.end)}
 	}
-	at += sh.original.end - sh.plain.end
+	at += int(sh.original.end - sh.plain.end)
 	return extent{at, at + 1}
 }
 
