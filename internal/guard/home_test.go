@@ -188,15 +188,16 @@ tools:
 func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	password := "Zq7'Lm2" + `Vx9$Kc4`
 	for name, file := range map[string]string{
-		"env":            "DB_PASSWORD=\"" + password + "\"\nSLACK=" + slackToken + "\r\nADMIN=a@example.com",
-		"JSON":           `{"last_name": "O\u0027Brien", "card": 4111111111111111, "password": "Zq7\"Lm2\\Vx9Kc4"}`,
-		"JSON's twins":   `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"}, "a@example.com": 1}`,
-		"CSV":            "last_name,address\nO'Brien,\"7 Birch Road, Leeds\"\n",
-		"SQL":            "insert into c (last_name, email) values ('O''Brien', 'o''b@example.com');",
-		"Python":         "contact = {'last_name': 'O\\'Brien', 'email': 'a@example.com'}\n",
-		"XML":            `<p><last_name>Ng</last_name><a href="` + signedURL + `&amp;x=1">a@example.com</a></p>`,
-		"repeats":        "password = 'Zq7Lm2Vx9Kc4'\ngroup comp.Zq7Lm2Vx9Kc4.announce 1\n",
-		"JSON's repeats": `{"log": "was X55512345 then", "password": "Kx93mmQ!a", "note": "tried Kx93mmQ!a", "passport_no": "X55512345"}`,
+		"env":          "DB_PASSWORD=\"" + password + "\"\nSLACK=" + slackToken + "\r\nADMIN=a@example.com",
+		"JSON":         `{"last_name": "O\u0027Brien", "card": 4111111111111111, "password": "Zq7\"Lm2\\Vx9Kc4"}`,
+		"JSON's twins": `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"}, "a@example.com": 1}`,
+		"CSV":          "last_name,address\nO'Brien,\"7 Birch Road, Leeds\"\n",
+		"SQL":          "insert into c (last_name, email) values ('O''Brien', 'o''b@example.com');",
+		"Python":       "contact = {'last_name': 'O\\'Brien', 'email': 'a@example.com'}\n",
+		"XML":          `<p><last_name>Ng</last_name><a href="` + signedURL + `&amp;x=1">a@example.com</a></p>`,
+		"repeats":      "password = 'Zq7Lm2Vx9Kc4'\ngroup comp.Zq7Lm2Vx9Kc4.announce 1\n",
+		"JSON's repeats": `{"log": "was X55512345 then", "password": "Kx93mmQ!a", ` +
+			`"note": "tried Kx93mmQ!a", "passport_no": "X55512345"}`,
 		"JSON under a title": "a.json:\n" + `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"},` + "\n" +
 			`"password": "Zq7\"Lm2\\Vx9Kc4", "tried": ["Zq7\"Lm2\\Vx9Kc4"]}`,
 		"a proxy": "('joe:ann@example.com:3128', 'joe')",

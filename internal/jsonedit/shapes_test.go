@@ -17,7 +17,8 @@ var (
 		`"a":`, `"b":`, `"\u0061":`, `"id": `, `"id" :`, "\n  \"ab\": ", `"":`, `"a_name_that_is_longer_than_any_lead":`,
 	}
 	someScalars = []string{
-		`1`, `0`, `120`, `-3`, `1.5`, `2e3`, `2E3`, `true`, `null`, `""`, `"x"`, `"more than eight bytes"`, `"a\"b"`, ` 7`,
+		`1`, `0`, `120`, `-3`, `1.5`, `2e3`, `2E3`, `true`, `null`,
+		`""`, `"x"`, `"more than eight bytes"`, `"a\"b"`, ` 7`,
 	}
 )
 
