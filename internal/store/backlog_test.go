@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -89,6 +90,25 @@ func testLossOfOneOfMany(t *testing.T, a, b store.Store, collection store.Collec
 		if check(t, err); next.Intact || holds(t, a, collection, first.Written) {
 			t.Errorf("one of %d entries has been evicted, and counts as there", count)
 		}
+	}
+}
+
+func testLargeAdd(t *testing.T, a, b store.Store, collection store.Collection) {
+	limits := store.Limits{TTL: time.Hour, PerOwner: many, Total: roomy.Total, Weighed: true}
+	entry := func(fill string) store.Entry {
+		return store.Entry{ID: "note", Sealed: bytes.Repeat([]byte(fill), 600*store.SlotSize)}
+	}
+	for _, step := range []struct {
+		fill  string
+		taken bool
+	}{{"a", false}, {"a", false}, {"b", true}} {
+		if taken, err := a.Add(t.Context(), collection, limits, entry(step.fill)); err != nil || taken != step.taken {
+			t.Fatalf("adding %s: taken is %v, %v", step.fill, taken, err)
+		}
+	}
+	values, err := b.Get(t.Context(), collection, []string{"note"})
+	if check(t, err); !bytes.Equal(values[0], entry("a").Sealed) {
+		t.Error("the first value is not the one that is held")
 	}
 }
 

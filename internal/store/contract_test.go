@@ -34,6 +34,7 @@ var contract = map[string]func(t *testing.T, a, b store.Store, collection store.
 	"a large write evicts nothing that it adds to":            testLargeJoinAtTheCap,
 	"a large write that is repeated counts once":              testLargeRewrites,
 	"the loss of one entry of a large write shows":            testLossOfOneOfMany,
+	"an entry with many fillers is added once":                testLargeAdd,
 	"a large write counts toward the total at once":           testLargeWritesInTurn,
 	"forget leaves nothing of a large write":                  testForgetAfterLargeWrite,
 	"an entry that leaves out of turn counts as lost":         testLossOutOfTurn,

@@ -70,18 +70,23 @@ local function makeRoom(excess, first, last)
 end
 `
 
+// readBatches has fieldsOf read a batch of the write, whether that is staged or not, and refuse end it.
+var readBatches = `
+local stage, batches = KEYS[4], math.ceil(ARGV[9] / ` + strconv.Itoa(batchSize) + `)
+if stage and redis.call('LLEN', stage) ~= 1 + batches then return redis.error_reply('ERR batches are missing') end
+local function fieldsOf(i) return {cmsgpack.unpack(ARGV[10] or redis.call('LRANGE', stage, i, i)[1])} end
+local function refuse(reply)
+  if stage then redis.call('DEL', stage) end
+  return reply
+end
+`
+
 // putEntries goes on with the owner's cap, the room left in the total, the stretch that is relied on, whether
 // parts are joined, the total's name, the count of entries, and their batch. Those of a large write stand after
 // an empty string in the list KEYS[4]. It returns nil when there is no room. Otherwise it returns whether that
 // stretch is intact, the stretch written, and pairs of a period and its change in count.
 var putEntries = fileEntries + `
 local cap, since, size, first = tonumber(ARGV[3]), tonumber(ARGV[5]), tonumber(ARGV[9]), expiry + 1
-local stage, batches = KEYS[4], math.ceil(size / ` + strconv.Itoa(batchSize) + `)
-if stage and redis.call('LLEN', stage) ~= 1 + batches then return redis.error_reply('ERR batches are missing') end
-local function refuse(reply)
-  if stage then redis.call('DEL', stage) end
-  return reply
-end
 local complete = since == 0 or edge(-1) >= tonumber(ARGV[6])
 local function isIntact(at) return since == 0 or complete and front(at) <= since end
 local held, room = redis.call('ZCARD', KEYS[2]), tonumber(ARGV[4])
@@ -89,7 +94,7 @@ local growth = math.max(math.min(size, cap - held), 0)
 if growth > room then
   growth = size
   for i = 1, batches do
-    local present = look({cmsgpack.unpack(ARGV[10] or redis.call('LRANGE', stage, i, i)[1])})
+    local present = look(fieldsOf(i))
     for j = 1, #present do growth = growth - (present[j] and 1 or 0) end
   end
   if growth > room then return refuse(false) end
@@ -110,13 +115,13 @@ redis.call('PEXPIREAT', KEYS[3], math.ceil(last / 1000))
 return {1, first, last - ordered + 1, math.ceil(last / width) * width, growth}
 `
 
-var putScript = redis.NewScript(beginChange + putEntries)
+var putScript = redis.NewScript(beginChange + readBatches + putEntries)
 
 // addScript returns a list of one when the id is taken. The same value is its own retry.
-var addScript = redis.NewScript(beginChange + `
-local entry = {cmsgpack.unpack(ARGV[10])}
+var addScript = redis.NewScript(beginChange + readBatches + `
+local entry = fieldsOf(1)
 local earlier = redis.call('HGET', KEYS[1], entry[1])
-if earlier and earlier ~= entry[2] then return {0} end
+if earlier and earlier ~= entry[2] then return refuse({0}) end
 ` + putEntries)
 
 // fileScript takes one step with a backlog: it files a batch, and once none is left makes some room, since any
