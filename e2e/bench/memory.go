@@ -38,6 +38,10 @@ func (b *bench) memory(ctx context.Context) error {
 	message := func(size int) probe { return b.oneMessage(&messages, b.records.workload(asJSON, size), &above) }
 	var aboveTable cost
 	csv := func(size int) probe { return b.oneMessage(&messages, tableWorkload(size), &aboveTable) }
+	shape := func(name, element string) probe {
+		list := structured(`{"items":[` + fill(15e6, element, ",") + `]}`)
+		return b.oneMessage(&messages, &workload{name + " 15 MB", usualCall, jsonType, []string{list}}, new(cost))
+	}
 	for _, row := range []struct {
 		name  string
 		probe probe
@@ -57,6 +61,10 @@ func (b *bench) memory(ctx context.Context) error {
 		{name: "message of 15 MB", probe: message(15e6)},
 		{name: "table of 1.5 MB", probe: csv(1.5e6)},
 		{name: "table of 15 MB", probe: csv(15e6)},
+		{name: "shape: deep", probe: shape("Deep nests", strings.Repeat("[", 120)+`"a b","a@b.co"`+strings.Repeat("]", 120))},
+		{name: "shape: documents", probe: shape("Tiny documents in strings", quote(`["a@b.co"]`))},
+		{name: "shape: files", probe: shape("Tiny files", `"data:;base64,YUBiLmNv"`)},
+		{name: "shape: escapes", probe: shape("Percent escapes", quote(strings.Repeat("%41", 4_999_000)))},
 		{name: "five tables at once", probe: b.fiveTables(&loads)},
 	} {
 		if b.only.MatchString("memory/" + row.name) {
