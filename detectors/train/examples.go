@@ -49,7 +49,7 @@ func (e *examples) add(d labelled.Document, weight float32) {
 	var candidates []candidate
 	e.tagger.Candidates([]byte(d.Text), func(span tagger.Span, f *tagger.Features) {
 		candidates = append(candidates, candidate{span,
-			example{slices.Clone(f.Rows()), slices.Clone(f.Groups()), false, weight}})
+			example{slices.Clone(f.Rows()), f.Groups(), false, weight}})
 	})
 	for _, c := range candidates {
 		list, label := &e.names, person

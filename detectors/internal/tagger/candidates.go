@@ -1,6 +1,9 @@
 package tagger
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A candidate is the tokens from first to last, inclusive.
 type candidate struct {
@@ -12,9 +15,11 @@ type candidate struct {
 
 const maxNameWords, maxStreetWords = 5, 5
 
-// candidatesAt returns the names that start at a token, and the addresses whose house number it is.
-func (r *reader) candidatesAt(at int, lone bool) []candidate {
-	r.candidates = r.candidates[:0]
+// propose adds the names that start at a token, or the addresses whose house number it is, and counts them.
+// If they are more than most, it adds only the shortest of each kind.
+func (r *reader) propose(at int, lone bool, most int) int {
+	from := len(r.candidates)
+	r.enough = from + most
 	switch t := &r.tokens[at]; {
 	case t.shape == number:
 		r.proposeStreetsAfter(at)
@@ -22,7 +27,19 @@ func (r *reader) candidatesAt(at int, lone bool) []candidate {
 	case t.opensName():
 		r.proposeNames(at, lone)
 	}
-	return r.candidates
+	if len(r.candidates) > r.enough {
+		shortest := slices.CompactFunc(r.candidates[from:], func(a, b candidate) bool { return a.kind == b.kind })
+		r.candidates = r.candidates[:from+len(shortest)]
+	}
+	return len(r.candidates) - from
+}
+
+// add reports whether longer candidates of the kind may still be wanted.
+func (r *reader) add(first, last int, kind Kind, margin float32) bool {
+	r.candidates = append(r.candidates, candidate{})
+	c := &r.candidates[len(r.candidates)-1]
+	c.first, c.last, c.kind, c.margin = first, last, kind, margin
+	return len(r.candidates) <= r.enough
 }
 
 func (t *token) isCapitalised() bool { return capitalised <= t.shape && t.shape <= initial }
@@ -78,7 +95,7 @@ func (r *reader) proposeNames(at int, lone bool) {
 		return
 	}
 	if lone && first.shape != initial && (first.shape != lower || first.mayBeName()) && !r.isCalled(at) {
-		r.candidates = append(r.candidates, candidate{at, at, LoneName, marginOf(first, first), 0})
+		r.add(at, at, LoneName, marginOf(first, first))
 	}
 	spelled := first.shape != initial && first.role != particle
 	for last := at + 1; last < at+maxNameWords; last++ {
@@ -98,8 +115,8 @@ func (r *reader) proposeNames(at int, lone bool) {
 		if !t.closesName(first) || r.isCalled(last) || t.gap == lineGap && r.isLabel(last) {
 			return
 		}
-		if spelled = spelled || t.shape != initial; spelled {
-			r.candidates = append(r.candidates, candidate{at, last, FullName, marginOf(first, t), 0})
+		if spelled = spelled || t.shape != initial; spelled && !r.add(at, last, FullName, marginOf(first, t)) {
+			return
 		}
 	}
 }
@@ -172,13 +189,12 @@ func (w streetWords) suffice() bool {
 	return w.named && (w.kind || !w.plain)
 }
 
-// candidate asks more of a street without such a word, since products and teams stand beside numbers too.
-func (w streetWords) candidate(first, last int) candidate {
-	c := candidate{first: first, last: last, kind: Address}
-	if !w.kind {
-		c.margin = 2
+// margin asks more of a street without such a word, since products and teams stand beside numbers too.
+func (w streetWords) margin() float32 {
+	if w.kind {
+		return 0
 	}
-	return c
+	return 2
 }
 
 // joinsStreet reports whether the gap before a token can stand inside a street's name.
@@ -201,8 +217,9 @@ func (r *reader) proposeStreetsAfter(at int) {
 		opener := &r.tokens[at+1]
 		closes := t.role != particle && t.role != unit &&
 			(t.shape != lower || t.role != noRole || opener.role == streetKind)
-		if words.suffice() && closes && (opener.gap != commaGap || last > at+1 && words.kind) {
-			r.candidates = append(r.candidates, words.candidate(at, last))
+		if words.suffice() && closes && (opener.gap != commaGap || last > at+1 && words.kind) &&
+			!r.add(at, last, Address, words.margin()) {
+			return
 		}
 	}
 }
@@ -225,8 +242,8 @@ func (r *reader) proposeStreetsBefore(at int) {
 		}
 		words.add(r, t)
 		if words.suffice() && !words.lower && (t.shape != lower || t.role == streetKind ||
-			t.role == particle && first < end-1) {
-			r.candidates = append(r.candidates, words.candidate(first, at))
+			t.role == particle && first < end-1) && !r.add(first, at, Address, words.margin()) {
+			return
 		}
 	}
 }

@@ -2,21 +2,33 @@ package tagger
 
 // Features are the rows of a network that describe a candidate.
 type Features struct {
-	rows   [256]uint16
-	groups [256]Group
-	count  uint8
+	rows  [256]uint16
+	count uint8
+	// opens holds, where a group opens, one more than that group. Those places are the same for every candidate.
+	opens [256]Group
+	// pairs are the latest phrases of two words, about which neighbouring candidates all ask.
+	pairs [8]phrase
+}
 
-	// next is the first row that no small feature has taken yet.
-	next       uint32
-	hashedBits uint8
-	group      Group
+type phrase struct {
+	hash    hash
+	isThing uint32
 }
 
 // Rows returns the rows.
 func (f *Features) Rows() []uint16 { return f.rows[:f.count] }
 
 // Groups tells for each row what it draws on, so that training can leave a whole source out.
-func (f *Features) Groups() []Group { return f.groups[:f.count] }
+func (f *Features) Groups() []Group {
+	groups, group := make([]Group, f.count), Form
+	for i := range groups {
+		if f.opens[i] > 0 {
+			group = f.opens[i] - 1
+		}
+		groups[i] = group
+	}
+	return groups
+}
 
 // A Group is a source of features.
 type Group uint8
@@ -44,66 +56,76 @@ const (
 	NameRows, AddressRows = smallRows + 1<<nameBits, smallRows + 1<<addressBits
 )
 
-func (f *Features) add(row, values uint32) {
-	f.rows[f.count], f.groups[f.count], f.count, f.next = uint16(row), f.group, f.count+1, f.next+values
+// A pen writes features. It is passed by value, which keeps it in registers.
+type pen struct {
+	to *Features
+	// next is the first row that no small feature has taken yet.
+	next              uint32
+	count, hashedBits uint8
 }
 
-func (f *Features) small(value, values uint32) { f.add(f.next+value, values) }
-
-func (f *Features) hashed(h hash) {
-	f.add(uint32(smallRows+h.with(uint64(f.next)).mixed()>>((64-f.hashedBits)&63)), 1)
+func (p pen) add(row, values uint32) pen {
+	p.to.rows[p.count] = uint16(row)
+	return pen{p.to, p.next + values, p.count + 1, p.hashedBits}
 }
 
-func (r *reader) describe(c candidate, f *Features) {
-	f.count, f.next, f.group, f.hashedBits = 0, 0, Form, nameBits
+func (p pen) small(value, values uint32) pen { return p.add(p.next+value, values) }
+
+func (p pen) hashed(h hash) pen {
+	return p.add(uint32(smallRows+h.with(uint64(p.next)).mixed()>>(-p.hashedBits&63)), 1)
+}
+
+func (p pen) open(group Group) pen {
+	p.to.opens[p.count] = group + 1
+	return p
+}
+
+// describe returns how many rows the small features take.
+func (r *reader) describe(c *candidate, f *Features) (taken uint32) {
+	p := pen{to: f, hashedBits: nameBits}
 	if c.kind == Address {
-		f.hashedBits = addressBits
+		p.hashedBits = addressBits
 	}
 	tokens := r.tokens
 	first, last, before, after := &tokens[c.first], &tokens[c.last], &tokens[c.first-1], &tokens[c.last+1]
 
-	form := emptyHash
-	for i := c.first; i <= c.last; i++ {
-		if form = form.with(uint64(tokens[i].shape)); i > c.first {
-			form = form.with(uint64(tokens[i].gap))
-		}
+	form := emptyHash.with(uint64(first.shape))
+	for i := c.first + 1; i <= c.last; i++ {
+		form = form.with(uint64(tokens[i].shape)).with(uint64(tokens[i].gap))
 	}
-	f.hashed(form)
-	f.small(uint32(c.last-c.first), maxStreetWords+2)
-	f.small(min(1, uint32(c.margin)), 2)
 	gapBefore, gapAfter := r.gapHash(c.first), r.gapHash(c.last+1)
-	f.hashed(gapBefore)
-	f.hashed(gapAfter)
-	f.small(uint32(before.shape)*uint32(gaps)+uint32(first.gap), uint32(shapes)*uint32(gaps))
-	f.small(uint32(after.shape)*uint32(gaps)+uint32(after.gap), uint32(shapes)*uint32(gaps))
+	p = p.open(Form).hashed(form).
+		small(uint32(c.last-c.first), maxStreetWords+2).
+		small(min(1, uint32(c.margin)), 2).
+		hashed(gapBefore).hashed(gapAfter).
+		small(uint32(before.shape)*uint32(gaps)+uint32(first.gap), uint32(shapes)*uint32(gaps)).
+		small(uint32(after.shape)*uint32(gaps)+uint32(after.gap), uint32(shapes)*uint32(gaps))
 
-	f.group = Phrases
-	whole := r.isThing(c.first, c.last)
+	whole := r.isThing(c.first, c.last, f)
 	ends := whole | whole<<1
 	if c.last > c.first+1 {
-		ends = r.isThing(c.first, c.first+1) | r.isThing(c.last-1, c.last)<<1
+		ends = r.isThing(c.first, c.first+1, f) | r.isThing(c.last-1, c.last, f)<<1
 	}
-	f.small(whole, 2)
-	f.small(r.isThing(c.first-1, c.first)|r.isThing(c.last, c.last+1)<<1, 4)
-	f.small(ends, 4)
+	across := r.isThing(c.first-1, c.first, f) | r.isThing(c.last, c.last+1, f)<<1
+	p = p.open(Phrases).small(whole, 2).small(across, 4).small(ends, 4)
 
-	f.group = Context
-	f.hashed(gapBefore.with(uint64(before.word())))
-	f.hashed(gapAfter.with(uint64(after.word())))
-	f.hashed(tokens[c.first-2].word().with(before.word().mixed()))
-	f.hashed(tokens[c.first-3].word())
-	f.neighbour(before, first.gap == spaceGap)
-	f.neighbour(after, after.gap == spaceGap)
-	f.farNeighbour(&tokens[c.first-2], before.gap)
-	f.farNeighbour(&tokens[c.last+2], tokens[c.last+2].gap)
+	p = p.open(Context).
+		hashed(gapBefore.with(uint64(before.word()))).
+		hashed(gapAfter.with(uint64(after.word()))).
+		hashed(tokens[c.first-2].word().with(before.word().mixed())).
+		hashed(tokens[c.first-3].word()).
+		neighbour(before, first.gap == spaceGap).
+		neighbour(after, after.gap == spaceGap).
+		farNeighbour(&tokens[c.first-2], before.gap).
+		farNeighbour(&tokens[c.last+2], tokens[c.last+2].gap)
 
-	r.describeWord(f, first, FirstMeaning)
-	r.describeWord(f, last, LastMeaning)
-	middle := f.next
-	for i := c.first + 1; i < c.last; i++ {
-		f.next = middle
-		r.describeWord(f, &tokens[i], MiddleMeaning)
+	p = p.ownWord(r.text, first, FirstMeaning).ownWord(r.text, last, LastMeaning)
+	for i, middle := c.first+1, p.next; i < c.last; i++ {
+		p.next = middle
+		p = p.ownWord(r.text, &tokens[i], MiddleMeaning)
 	}
+	f.count = p.count
+	return p.next
 }
 
 // word is the token's hash if the word is common, and otherwise stands for all words of its shape. So no rare word
@@ -116,53 +138,64 @@ func (t *token) word() hash {
 	return hash(t.shape)
 }
 
-func (r *reader) describeWord(f *Features, t *token, meaning Group) {
-	word, p := r.text[t.start:t.end], t.traits
-	f.group = Form
-	f.small(uint32(t.role)*uint32(shapes)+uint32(t.shape), uint32(roleCount)*uint32(shapes))
-	f.small(uint32(min(len(word), 15)), 16)
+// ownWord describes one of the candidate's tokens.
+func (p pen) ownWord(text []byte, t *token, meaning Group) pen {
+	word, traits := text[t.start:t.end], t.traits
+	var spelling hash
 	if t.shape == number {
-		f.hashed(hash(len(word)).with(uint64(min(word[0], '3'))).with(uint64(min(word[min(1, len(word)-1)], '9'))))
+		spelling = hash(len(word)).with(uint64(min(word[0], '3'))).with(uint64(min(word[min(1, len(word)-1)], '9')))
 	} else {
-		f.hashed(hashOf(word[max(0, len(word)-3):]))
+		spelling = hashOf(word[max(0, len(word)-3):])
 	}
-	f.hashed(hashOf(word[max(0, len(word)-2):]).with(uint64(min(1, p))))
-	f.group = meaning
-	f.hashed(t.word())
-	f.small(p.cluster(), 512)
-	f.small(p.given()*8+p.family(), 64)
-	f.small(p.place()*8+p.brand(), 64)
-	f.small(p.capitals()*8+p.frequency(), 64)
-	f.group = meaning + 1
-	f.small(p.givenList()*8+p.familyList()*2+p.thingList(), 32)
+	ending := hashOf(word[max(0, len(word)-2):]).with(uint64(min(1, traits)))
+	return p.open(Form).
+		small(uint32(t.role)*uint32(shapes)+uint32(t.shape), uint32(roleCount)*uint32(shapes)).
+		small(uint32(min(len(word), 15)), 16).
+		hashed(spelling).hashed(ending).
+		open(meaning).
+		hashed(t.word()).
+		small(traits.cluster(), 512).
+		small(traits.given()*8+traits.family(), 64).
+		small(traits.place()*8+traits.brand(), 64).
+		small(traits.capitals()*8+traits.frequency(), 64).
+		open(meaning+1).
+		small(traits.givenList()*8+traits.familyList()*2+traits.thingList(), 32)
 }
 
 // neighbour describes the token next to a candidate. Its traits say more if only a space parts the two.
-func (f *Features) neighbour(t *token, touches bool) {
-	p, near := t.traits, uint32(0)
+func (p pen) neighbour(t *token, touches bool) pen {
+	traits, near := t.traits, uint32(0)
 	if touches && t.isCapitalised() {
 		near = 1
 	}
-	f.hashed(t.word())
-	f.small(p.cluster(), 512)
-	f.small(near*64+p.given()*8+p.family(), 128)
-	f.small(near*64+p.capitals()*8+p.place(), 128)
-	f.small(near*uint32(roleCount)+uint32(t.role), 2*uint32(roleCount))
+	return p.hashed(t.word()).
+		small(traits.cluster(), 512).
+		small(near*64+traits.given()*8+traits.family(), 128).
+		small(near*64+traits.capitals()*8+traits.place(), 128).
+		small(near*uint32(roleCount)+uint32(t.role), 2*uint32(roleCount))
 }
 
-func (f *Features) farNeighbour(t *token, between gap) {
-	f.hashed(t.word())
-	f.small(t.traits.cluster(), 512)
-	f.small(uint32(t.shape)*uint32(gaps)+uint32(between), uint32(shapes)*uint32(gaps))
+func (p pen) farNeighbour(t *token, between gap) pen {
+	return p.hashed(t.word()).
+		small(t.traits.cluster(), 512).
+		small(uint32(t.shape)*uint32(gaps)+uint32(between), uint32(shapes)*uint32(gaps))
 }
 
 // isThing returns 1 if the lexicon lists a phrase of two words or more.
-func (r *reader) isThing(first, last int) uint32 {
+func (r *reader) isThing(first, last int, f *Features) uint32 {
 	if first == last || !r.tokens[first].isCapitalised() && !r.tokens[last].isCapitalised() &&
 		r.tokens[first].traits.capitals() < 4 {
 		return 0
 	}
-	return r.lexicon.lookUp(phraseHash(r.tokens[first : last+1])).thingList()
+	h := phraseHash(r.tokens[first : last+1])
+	if last > first+1 {
+		return r.lexicon.lookUp(h).thingList()
+	}
+	pair := &f.pairs[uint(first)%uint(len(f.pairs))]
+	if pair.hash != h {
+		*pair = phrase{h, r.lexicon.lookUp(h).thingList()}
+	}
+	return pair.isThing
 }
 
 // gapHash tells the gap before a token by its first and last marks. All line breaks are one, as are all quotes.

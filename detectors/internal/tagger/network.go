@@ -34,12 +34,15 @@ func NewNetwork(rows [][Width]float32, output [Width]float32, bias float32) Netw
 	return Network(binary.LittleEndian.AppendUint32(file, math.Float32bits(bias)))
 }
 
-// score adds four weights at a time, in the 16-bit lanes of a word. A lane has room for 257 rows.
-func (n Network) score(f *Features) float32 {
+// output returns the weights of the sums, and the bias.
+func (n Network) output() Network { return n[len(n)-4*(Width+1):] }
+
+// plainScore adds four weights at a time, in the 16-bit lanes of a word. A lane has room for 257 rows.
+func (n Network) plainScore(rows []uint16) float32 {
 	const lanes = 0x00FF00FF00FF00FF
 	// Each sum of whole words also holds that of its odd bytes, which is taken out afterwards.
 	var allA, allB, allC, allD, oddA, oddB, oddC, oddD uint64
-	for _, row := range f.Rows() {
+	for _, row := range rows {
 		weights := n[int(row)*Width:][:Width]
 		a, b, c, d := weights.word(0), weights.word(8), weights.word(16), weights.word(24)
 		allA, allB, allC, allD = allA+a, allB+b, allC+c, allD+d
@@ -47,7 +50,7 @@ func (n Network) score(f *Features) float32 {
 	}
 	odd := [...]uint64{oddA, oddB, oddC, oddD}
 	even := [...]uint64{allA - oddA<<8, allB - oddB<<8, allC - oddC<<8, allD - oddD<<8}
-	output, offset := n[len(n)-4*(Width+1):], 128*len(f.Rows())
+	output, offset := n.output(), 128*len(rows)
 	score := output.float(Width)
 	for i := 0; i < Width; i += 2 {
 		shift := i % 8 * 8

@@ -69,7 +69,6 @@ type Tagger struct {
 
 	reader        reader
 	features      Features
-	proposed      []candidate
 	spans, likely []Span
 }
 
@@ -84,7 +83,7 @@ func (t *Tagger) model() *Model {
 func (t *Tagger) Candidates(text []byte, visit func(Span, *Features)) {
 	for candidates := range t.windows(text) {
 		for _, c := range candidates {
-			t.reader.describe(c, &t.features)
+			t.reader.describe(&c, &t.features)
 			visit(t.reader.span(c), &t.features)
 		}
 	}
@@ -97,30 +96,23 @@ func (t *Tagger) windows(text []byte) iter.Seq[[]candidate] {
 		r.open(t.model().Lexicon, text)
 		// Prose has far fewer candidates than words. Where a text has more for long, only the shortest are scored.
 		const maxCredit = 512
-		for credit, more := maxCredit, true; more && r.advance(); more = yield(t.proposed) {
-			t.proposed = t.proposed[:0]
+		for credit, more := maxCredit, true; more && r.advance(); more = yield(r.candidates) {
+			r.candidates = r.candidates[:0]
 			for at := r.from; at < r.to; at++ {
-				candidates := r.candidatesAt(at, t.LoneNames)
-				if credit = min(credit+1, maxCredit); len(candidates) > credit {
-					candidates = shortestOfEachKind(candidates)
-				}
-				credit, t.proposed = max(0, credit-len(candidates)), append(t.proposed, candidates...)
+				credit = min(credit+1, maxCredit)
+				credit = max(0, credit-r.propose(at, t.LoneNames, credit))
 			}
 		}
 		r.text = nil
 	}
 }
 
-func shortestOfEachKind(candidates []candidate) []candidate {
-	return slices.CompactFunc(candidates, func(a, b candidate) bool { return a.kind == b.kind })
-}
-
 // Score returns the log-odds that a candidate is what its kind says.
 func (m *Model) Score(kind Kind, features *Features) float32 {
 	if kind == Address {
-		return m.Addresses.score(features)
+		return m.Addresses.score(features.Rows())
 	}
-	return m.Names.score(features)
+	return m.Names.score(features.Rows())
 }
 
 // Find returns the names and addresses in a text. The spans are sorted, disjoint, and valid until the next call.
@@ -162,7 +154,7 @@ func (t *Tagger) rate(candidates []candidate) {
 func (t *Tagger) rateSome(candidates []candidate, features *Features) {
 	for i := range candidates {
 		c := &candidates[i]
-		t.reader.describe(*c, features)
+		t.reader.describe(c, features)
 		c.lead = t.model().Score(c.kind, features) - thresholds[c.kind] - c.margin
 	}
 }

@@ -47,17 +47,20 @@ func TestTheFilesFitTheFeatures(t *testing.T) {
 	if len(builtIn.Names) != NameRows*Width+output || len(builtIn.Addresses) != AddressRows*Width+output {
 		t.Error("the networks have other sizes than the features: run make model")
 	}
-	(&Tagger{LoneNames: true}).Candidates([]byte(mail), func(_ Span, f *Features) {
-		if f.next > smallRows {
-			t.Fatalf("the small features take %d rows of %d", f.next, smallRows)
+	tagger := Tagger{LoneNames: true}
+	for candidates := range tagger.windows([]byte(mail)) {
+		for _, c := range candidates {
+			if taken := tagger.reader.describe(&c, new(Features)); taken > smallRows {
+				t.Fatalf("the small features take %d rows of %d", taken, smallRows)
+			}
 		}
-	})
+	}
 }
 
 func TestRoundedWeightsScoreAsTheTrainedOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	rows, output := make([][Width]float32, 100), [Width]float32{}
-	var features Features
+	var features []uint16
 	want := float32(0.5)
 	for i := range output {
 		output[i] = float32(random.NormFloat64())
@@ -69,11 +72,33 @@ func TestRoundedWeightsScoreAsTheTrainedOnes(t *testing.T) {
 		want += max(0, sum) * output[i]
 	}
 	for row := range rows {
-		features.add(uint32(row), 1)
+		features = append(features, uint16(row))
 	}
-	if got := NewNetwork(rows, output, 0.5).score(&features); math.Abs(float64(got-want)) > 0.1 {
+	if got := NewNetwork(rows, output, 0.5).score(features); math.Abs(float64(got-want)) > 0.1 {
 		t.Errorf("the score is %v, want about %v", got, want)
 	}
+}
+
+func TestEveryProcessorScoresAlike(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for count := range len(Features{}.rows) {
+		rows := make([]uint16, count)
+		for i := range rows {
+			rows[i] = uint16(random.IntN(NameRows))
+		}
+		if got, want := builtIn.Names.score(rows), builtIn.Names.plainScore(rows); math.Abs(float64(got-want)) > 1e-3 {
+			t.Fatalf("%d rows score %v, want %v", count, got, want)
+		}
+	}
+}
+
+func TestARowPastTheNetworkIsNeverRead(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("it was scored")
+		}
+	}()
+	builtIn.Addresses.score([]uint16{1, AddressRows + 5})
 }
 
 func TestTheLexiconFoldsWordsAndKnowsPhrases(t *testing.T) {
@@ -85,7 +110,8 @@ func TestTheLexiconFoldsWordsAndKnowsPhrases(t *testing.T) {
 	if got := r.tokens[r.from+1].traits; got != jose.pack() || got.cluster() != 511 || got.givenList() != 3 {
 		t.Errorf("JOSÉ has the traits %#x", got)
 	}
-	if r.tokens[r.from+2].traits != 0 || r.isThing(r.from, r.from+1) != 1 || r.isThing(r.from+1, r.from+2) != 0 {
+	var f Features
+	if r.tokens[r.from+2].traits != 0 || r.isThing(r.from, r.from+1, &f) != 1 || r.isThing(r.from+1, r.from+2, &f) != 0 {
 		t.Error("only San Jose is a phrase, and Okafor is unknown")
 	}
 }
