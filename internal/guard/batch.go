@@ -20,12 +20,11 @@ type batch struct {
 	pooled bool
 
 	items []vault.Item
-	// nested tells, for each item, whether a JSON document within the message has settled its escapes.
-	nested []bool
-	index  itemIndex
-	shown  []shown
-	// names holds the items' placeholders, and spellings those of the value in hand.
-	names     strings.Builder
+	// keys has one for each item.
+	keys  []itemKey
+	index itemIndex
+	shown []shown
+	// spellings are those of the value in hand.
 	spellings []spelling
 	// echoes are the placeholders that are in the vault already, and must stay there.
 	echoes   map[string]bool
@@ -37,8 +36,11 @@ type batch struct {
 // shown is a placeholder in the message.
 type shown struct {
 	*inspect.Decision
-	hasRoom bool
+	// item is its index among the batch's, or -1.
+	item int
 }
+
+func (s shown) hasRoom() bool { return s.item >= 0 }
 
 // batches holds only those of results that had many values, and lets them go when such results stop.
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -59,13 +61,14 @@ func (b *batch) close() {
 		return
 	}
 	clear(b.items)
+	clear(b.keys)
 	clear(b.shown)
 	clear(b.spellings[:cap(b.spellings)])
-	*b = batch{index: b.index, items: b.items[:0], nested: b.nested[:0], shown: b.shown[:0], spellings: b.spellings}
+	*b = batch{index: b.index, items: b.items[:0], keys: b.keys[:0], shown: b.shown[:0], spellings: b.spellings}
 	batches.Put(b)
 }
 
-func (b *batch) gather() {
+func (b *batch) gather(numbers numbers) {
 	route, plan := b.in.route, b.in.plan
 	var restorable *detectors.TypeInfo // Most values are of the type before them.
 	needsItem := func(d *inspect.Decision) bool {
@@ -101,35 +104,40 @@ func (b *batch) gather() {
 			if !spelled {
 				b.spellings, spelled = spellingsOf(own, b.spellings), true
 			}
-			b.spellings[i].Repeated = repeats[&own[i]]
-			b.shown = append(b.shown, shown{&own[i], b.add(&own[i], &b.spellings[i])})
+			b.spellings[i].Repeated = repeats != nil && repeats[&own[i]]
+			b.shown = append(b.shown, shown{&own[i], b.add(&own[i], &b.spellings[i], numbers)})
 		}
 	}
 }
 
 func (b *batch) makeRoom(decisions int) {
-	const usualName = 40
 	most := min(decisions, b.in.route.Policy.Vault.MaxPerUser)
 	b.index.reset(most)
-	b.items, b.nested, b.shown = slices.Grow(b.items, most), slices.Grow(b.nested, most), slices.Grow(b.shown, decisions)
-	b.names.Grow(most * usualName)
+	b.items, b.keys, b.shown = slices.Grow(b.items, most), slices.Grow(b.keys, most), slices.Grow(b.shown, decisions)
 }
 
-// add gives a decision the placeholder of its item, and reports whether there is room for that.
-func (b *batch) add(d *inspect.Decision, spelling *spelling) bool {
+// add returns the index of a decision's item, or -1 if there is no room for that.
+func (b *batch) add(d *inspect.Decision, spelling *spelling, numbers numbers) int {
 	route, nested := b.in.route, spelling.inJSON
-	if d.Action == inspect.Reference {
-		d.Replacement = b.placeholder(d, nil)
-	} else if d.Known != nil && d.Source != inspect.Link {
-		d.Replacement = b.in.tokens.token(d.Info.Type, d.Plain())
+	key := itemKey{typ: d.Info.Type, isReference: d.Action == inspect.Reference}
+	switch {
+	case key.isReference:
+		key.text = d.Text()
+	case d.Known != nil && d.Source != inspect.Link:
+		key.text = d.Plain()
+	default:
+		key.text = numbers.tokenized(d)
 	}
-	slot := b.index.find(d.Replacement, b.items)
-	if at := slot.at(); at >= 0 && nested && b.nested[at] && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
+	slot := b.index.find(&key, b.keys)
+	if at := slot.at(); at >= 0 && nested && b.keys[at].nested && !bytes.Equal(b.items[at].Escaped, spelling.Escaped) {
 		// One placeholder can give back only one spelling.
-		d.Replacement = b.placeholder(d, append([]byte{0}, spelling.Escaped...))
-		slot = b.index.find(d.Replacement, b.items)
+		key.text = slices.Concat(d.Text(), []byte{0}, spelling.Escaped)
+		slot = b.index.find(&key, b.keys)
 	}
 	if slot.at() < 0 {
+		if b.weight >= route.Policy.Vault.MaxPerUser {
+			return -1
+		}
 		b.items = append(b.items, vault.Item{})
 		item := &b.items[len(b.items)-1]
 		item.Type, item.Value, item.Spelling = d.Info.Type, d.Plain(), spelling.Spelling
@@ -137,29 +145,45 @@ func (b *batch) add(d *inspect.Decision, spelling *spelling) bool {
 		weight := item.Weight()
 		if len(item.Value) > vault.MaxValueSize || b.weight+weight > route.Policy.Vault.MaxPerUser {
 			*item, b.items = vault.Item{}, b.items[:len(b.items)-1]
-			return false
+			return -1
 		}
-		start := b.names.Len()
-		b.names.Write(d.Replacement)
-		item.Placeholder, b.weight = b.names.String()[start:], b.weight+weight
-		slot.position, b.nested = uint32(len(b.items)), append(b.nested, false)
+		slot.position, b.keys, b.weight = uint32(len(b.items)), append(b.keys, key), b.weight+weight
 	}
 	at := slot.at()
 	item := &b.items[at]
 	item.Repeated, item.Number = item.Repeated || spelling.Repeated, item.Number || spelling.Number
 	if item.Written, item.Stood = spelling.Written, item.Stood|spelling.Stood; nested {
-		item.Escaped, b.nested[at] = spelling.Escaped, true
+		item.Escaped, b.keys[at].nested = spelling.Escaped, true
 	}
-	return true
+	return at
 }
 
-func (b *batch) placeholder(d *inspect.Decision, variant []byte) []byte {
-	text := slices.Concat(d.Text(), variant)
-	if d.Action != inspect.Reference {
-		return b.in.tokens.token(d.Info.Type, text)
+// name gives each item its placeholder. So none is made twice, or for a value that has no room.
+func (b *batch) name() {
+	b.in.tokens.share(len(b.items), func(tokens *tokenizer, from, to int) {
+		size := 0
+		for i := from; i < to; i++ {
+			key := &b.keys[i]
+			key.placeholder = b.placeholder(key, tokens)
+			size += len(key.placeholder)
+		}
+		var names strings.Builder
+		names.Grow(size)
+		for i := from; i < to; i++ {
+			start := names.Len()
+			names.Write(b.keys[i].placeholder)
+			b.items[i].Placeholder = names.String()[start:]
+		}
+	})
+}
+
+func (b *batch) placeholder(key *itemKey, tokens *tokenizer) []byte {
+	text := key.text
+	if !key.isReference {
+		return tokens.token(key.typ, text)
 	}
-	if d.Info != policy.Link {
-		text = slices.Concat([]byte(d.Info.Type+" "), text)
+	if key.typ != policy.LinkType {
+		text = slices.Concat([]byte(key.typ+" "), text)
 	}
 	return []byte(b.vault.Reference(b.in.route.Caller.Pseudonym, text))
 }

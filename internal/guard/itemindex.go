@@ -1,14 +1,29 @@
 package guard
 
 import (
+	"bytes"
 	"hash/maphash"
 	"math/bits"
 	"slices"
 
-	"github.com/hushproc/hushproc/internal/vault"
+	"github.com/hushproc/hushproc/detectors"
 )
 
-// An itemIndex finds a message's items by their placeholders. It is an open hash
+// An itemKey is what an item's placeholder is made from.
+type itemKey struct {
+	typ         detectors.Type
+	text        []byte
+	isReference bool
+	// nested says that a JSON document within the message has settled the item's escapes.
+	nested      bool
+	placeholder []byte
+}
+
+func (k *itemKey) equals(other *itemKey) bool {
+	return bytes.Equal(k.text, other.text) && k.typ == other.typ && k.isReference == other.isReference
+}
+
+// An itemIndex finds a message's items by their keys. It is an open hash
 // table, which hashes each once and takes a fifth of the memory that a map would.
 type itemIndex []itemSlot
 
@@ -30,16 +45,16 @@ func (x *itemIndex) reset(most int) {
 	clear(*x)
 }
 
-// find returns the slot of a placeholder, or else the free one that it would take.
-func (x *itemIndex) find(placeholder []byte, items []vault.Item) *itemSlot {
-	hash := uint32(maphash.Bytes(itemSeed, placeholder))
+// find returns the slot of a key, or else the free one that it would take.
+func (x *itemIndex) find(key *itemKey, keys []itemKey) *itemSlot {
+	hash := uint32(maphash.Bytes(itemSeed, key.text))
 	for i := int(hash >> 1); ; i++ {
 		slot := &(*x)[i&(len(*x)-1)]
 		if slot.position == 0 {
 			slot.hash = hash
 			return slot
 		}
-		if slot.hash == hash && items[slot.at()].Placeholder == string(placeholder) {
+		if slot.hash == hash && keys[slot.at()].equals(key) {
 			return slot
 		}
 	}

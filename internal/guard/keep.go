@@ -34,35 +34,38 @@ type kept struct {
 }
 
 // keep stores the message's hidden values. What finds no room there is redacted, so that no token is dead.
-func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection) (outcome kept) {
+func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection, numbers numbers) (outcome kept) {
 	if len(in.plan.Decisions) == 0 {
 		return outcome
 	}
 	route, b := in.route, openBatch(v, in)
 	defer b.close()
-	b.gather()
+	b.gather(numbers)
 	if outcome.personal = b.personal; len(b.shown) == 0 {
 		return outcome
 	}
+	b.name()
 	var err error
 	if !in.shadow {
 		in.tokens.used = true
-		err = v.For(&route.Caller).Keep(ctx, route.Caller.Pseudonym, vault.Limits(route.Policy.Vault),
-			b.items)
+		err = v.For(&route.Caller).Keep(ctx, route.Caller.Pseudonym, vault.Limits(route.Policy.Vault), b.items)
 	}
 	if errors.Is(err, vault.ErrNoOwner) {
 		causes.warn(nameless.Cause, &in.event)
 	}
 	outcome.full = errors.Is(err, vault.ErrFull)
 	for _, s := range b.shown {
+		if s.hasRoom() {
+			s.Replacement = b.keys[s.item].placeholder
+		}
 		switch isReference := s.Action == inspect.Reference; {
-		case s.hasRoom && err == nil:
+		case s.hasRoom() && err == nil:
 			if s.Info == policy.Link && outcome.linkPage == "" {
 				outcome.linkPage = linkPage(in)
 			}
 		case isReference:
 			s.Replacement = unstoredLink(s, err, in.tokens)
-		case !s.hasRoom || outcome.full:
+		case !s.hasRoom() || outcome.full:
 			outcome.redacted++
 			s.Action, s.Reason, s.Replacement = policy.Redact, "the vault has no room for it",
 				in.tokens.redaction(s.Info.Type)
@@ -92,7 +95,7 @@ func unstoredLink(s shown, err error, tokens *tokenizer) []byte {
 		return []byte(uriNotStored)
 	case errors.Is(err, vault.ErrNoOwner):
 		return []byte(linkNotOwned)
-	case !s.hasRoom:
+	case !s.hasRoom():
 		return []byte(linkTooLarge)
 	}
 	return []byte(linkNotStored)

@@ -109,10 +109,11 @@ func refuseAnswer(in *inspection) *refusal.Refusal {
 
 // hide carries the plan out.
 func (g *Guard) hide(ctx context.Context, v *vault.Vault, in *inspection) kept {
-	mask(in.plan, in.tokens)
 	warnOfInstructions(in.plan)
 	stripBinary(in.plan)
-	stored := keep(ctx, v, &g.causes, in)
+	numbers := numbersIn(in.plan)
+	stored := keep(ctx, v, &g.causes, in, numbers)
+	mask(in.plan, numbers, in.tokens)
 	stored.redacted += in.flood.redacted
 	in.plan.Apply()
 	return stored

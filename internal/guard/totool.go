@@ -29,7 +29,7 @@ func (g *Guard) ToTool(ctx context.Context, route *Route, r Request) Verdict {
 	in := begin(route, audit.Input, r.Call, r.Method, len(r.Raw))
 	defer in.close()
 	in.inspectRequest(ctx, &r.Message, newArgumentRules(route, in.tool, &r.Message))
-	mask(in.plan, in.tokens)
+	mask(in.plan, numbersIn(in.plan), in.tokens)
 	r.Call.Home = route.Home
 
 	var (
