@@ -20,6 +20,7 @@ type Repeats struct {
 	// Many results hold no prose, so Add only copies and Find indexes.
 	added   []byte
 	values  []repeated
+	infos   []*TypeInfo
 	indexed int
 
 	// lengths has a bit for the length of each key, under a hash of its first
@@ -32,8 +33,9 @@ type Repeats struct {
 
 // A repeated value lies within added.
 type repeated struct {
-	info       *TypeInfo
 	start, end int32
+	// info is a position in infos, so that the collector need not read the list.
+	info uint16
 	// isPart is set for one word of a person's name.
 	isPart bool
 }
@@ -47,7 +49,7 @@ const (
 	// maxRepeats bounds the values of one message that are looked for.
 	maxRepeats = 120_000
 	// maxKeptRepeats bounds what a reused Repeats holds on to.
-	maxKeptRepeats = 1 << 15
+	maxKeptRepeats = 1 << 17
 )
 
 var repeatSeed = maphash.MakeSeed()
@@ -76,33 +78,36 @@ func (r *Repeats) Add(info *TypeInfo, value []byte) {
 	if len(r.values) >= maxRepeats {
 		return
 	}
-	start := len(r.added)
+	start, typ := len(r.added), slices.Index(r.infos, info)
+	if typ < 0 {
+		typ, r.infos = len(r.infos), append(r.infos, info)
+	}
 	if start+len(value) > cap(r.added) { // Doubling leaves less garbage than append.
 		r.added = slices.Grow(r.added, start)
 	}
 	r.added = append(r.added, value...)
-	r.note(info, start, len(r.added), false)
+	r.note(typ, start, len(r.added), false)
 	if info.Type != finding.PersonName || !hasParts(value) {
 		return
 	}
 	for from, to := range person.Parts(value) {
-		r.note(info, start+from, start+to, true)
+		r.note(typ, start+from, start+to, true)
 		if part := value[from:to]; ascii.Only(part, ascii.Upper) { // A header's DOE signs as Doe.
 			at := len(r.added)
 			r.added = append(r.added, part[0])
 			for _, b := range part[1:] {
 				r.added = append(r.added, ascii.ToLower(b))
 			}
-			r.note(info, at, len(r.added), true)
+			r.note(typ, at, len(r.added), true)
 		}
 	}
 }
 
-func (r *Repeats) note(info *TypeInfo, start, end int, isPart bool) {
+func (r *Repeats) note(info, start, end int, isPart bool) {
 	if len(r.values) == cap(r.values) {
 		r.values = slices.Grow(r.values, len(r.values))
 	}
-	r.values = append(r.values, repeated{info, int32(start), int32(end), isPart})
+	r.values = append(r.values, repeated{int32(start), int32(end), uint16(info), isPart})
 }
 
 // Empty reports whether there is nothing to look for.
@@ -110,11 +115,14 @@ func (r *Repeats) Empty() bool { return len(r.added) == 0 }
 
 // Reset forgets every value.
 func (r *Repeats) Reset() {
+	const usualLength = 16
 	clear(r.added)
-	if max(cap(r.values), cap(r.added)/maxRepeatKey) > maxKeptRepeats {
+	if max(cap(r.values), cap(r.added)/usualLength) > maxKeptRepeats {
 		*r = Repeats{}
 	}
-	*r = Repeats{added: r.added[:0], values: r.values[:0], lengths: r.lengths[:0], slots: r.slots[:0]}
+	*r = Repeats{
+		added: r.added[:0], values: r.values[:0], infos: r.infos[:0], lengths: r.lengths[:0], slots: r.slots[:0],
+	}
 }
 
 func (r *Repeats) lengthsAt(text []byte) *uint64 {
@@ -202,9 +210,9 @@ func (r *Repeats) longestAt(prose []byte, at int) (end int, info *TypeInfo) {
 				continue
 			}
 			if whole := r.added[value.start:value.end]; bytes.HasPrefix(prose[at:], whole) {
-				return at + len(whole), value.info
+				return at + len(whole), r.infos[value.info]
 			}
-			return ascii.Skip(prose, end, ascii.AnyBase64|ascii.Wide), value.info
+			return ascii.Skip(prose, end, ascii.AnyBase64|ascii.Wide), r.infos[value.info]
 		}
 	}
 	return 0, nil

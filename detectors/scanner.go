@@ -70,12 +70,9 @@ func (s *Scanner) Scan(text []byte, place Place) []Span {
 // and stay valid. The name model reads it on another core. No text may be longer than 2 GiB.
 func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 	s.shares = true
-	defer func() {
-		s.shares = false
-		s.found.Detach()
-	}()
+	defer func() { s.shares = false }()
 	s.scan(text, place)
-	return s.found.Take().All
+	return s.found.Detach().All
 }
 
 func (s *Scanner) unpack() []Span {
@@ -117,6 +114,7 @@ func (s *Scanner) scanOnTwoCores(text []byte) {
 		s.applyRules(text)
 	}, func() { tagged = s.prose.Tag(text, cores.Share) })
 	s.conclude(text, tagged)
+	tagged.Release()
 }
 
 func (s *Scanner) runTriggers(text []byte) {

@@ -127,7 +127,7 @@ func (p *Plan) First(source Source, action policy.Action) *Decision {
 // stands for exactly the bytes that it took. Of two that overlap, the outer
 // absorbs the inner, or else the later source gives way.
 func separate(own []Decision) {
-	var replacing []*Decision
+	replacing := make([]*Decision, 0, len(own))
 	for i := range own {
 		if own[i].Replaces() {
 			replacing = append(replacing, &own[i])

@@ -177,11 +177,11 @@ func (s *search) addOne(f *Finding, kept *Value) *Value {
 	return kept
 }
 
-// makeRoom lengthens the list of findings. A long one goes straight to its limit, which leaves no garbage.
+// makeRoom lengthens the list of findings. That of a huge message goes straight to its limit, which leaves no garbage.
 func (s *search) makeRoom(more int) {
 	const long = 8 << 10
 	count := len(s.found) + more
-	if count > cap(s.found) && count > long && s.flood != nil {
+	if count > cap(s.found) && count > long && s.weighs && s.flood != nil {
 		s.found = slices.Grow(s.found, min(s.flood.Limit, 8*count)-min(len(s.found), s.flood.Limit))
 	}
 	s.found = withRoom(s.found, more)[:count]

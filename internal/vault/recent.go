@@ -71,6 +71,9 @@ func (r *recentItems) missing(prints []fingerprint) (positions []int, relied sto
 		if known := r.byPlace.Get(print.place); known.content == print.content && now < known.stale {
 			relied = relied.With(known.stretch)
 		} else {
+			if positions == nil {
+				positions = make([]int, 0, len(prints)-i)
+			}
 			positions = append(positions, i)
 		}
 	}

@@ -90,14 +90,20 @@ func (l *List) outranks(f, other packedSpan) bool {
 // Reset empties the list.
 func (l *List) Reset() {
 	if cap(l.found.packed) > maxReused {
-		l.Detach()
+		l.found = Spans{}
 	}
 	l.found.packed, l.found.infos = l.found.packed[:0], l.found.infos[:0]
 	l.placeholders, l.things = l.placeholders[:0], l.things[:0]
 }
 
-// Detach leaves the spans that Take has returned to their holder for good.
-func (l *List) Detach() { l.found = Spans{} }
+// Detach is Take for spans that stay valid.
+func (l *List) Detach() Spans {
+	taken := l.Take()
+	if l.found.packed == nil { // The list has let go of them.
+		return taken
+	}
+	return Spans{slices.Clone(taken.packed), slices.Clone(taken.infos)}
+}
 
 // AddThing notes a value that its record shows to be the name of a thing, and so no person's.
 func (l *List) AddThing(start, end int) { l.things = append(l.things, extent{start, end}) }

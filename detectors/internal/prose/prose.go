@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
@@ -47,12 +48,27 @@ func isSpaced(text []byte) bool {
 }
 
 // Tagged is what the model has found in a text, before any rule had its say.
-type Tagged struct{ spans []tagger.Span }
+type Tagged struct {
+	spans  []tagger.Span
+	tagger tagger.Tagger
+}
+
+var spare = sync.Pool{New: func() any { return new(Tagged) }}
+
+// Release ends the use of what was found.
+func (t *Tagged) Release() {
+	const maxReused = 1 << 16
+	if cap(t.spans) <= maxReused {
+		spare.Put(t)
+	}
+}
 
 // Tag does the slow part of Read ahead. It may run while another goroutine uses the reader.
 func (r *Reader) Tag(text []byte, share tagger.Share) *Tagged {
-	apart := tagger.Tagger{LoneNames: r.tagger.LoneNames, Share: share}
-	return &Tagged{apart.Find(text)}
+	t := spare.Get().(*Tagged)
+	t.tagger.LoneNames, t.tagger.Share = r.tagger.LoneNames, share
+	t.spans = t.tagger.Find(text)
+	return t
 }
 
 // Read adds what the model finds in a text that it wants. Outside prose, the field has the last word:
@@ -72,10 +88,12 @@ func (r *Reader) Read(text []byte, tagged *Tagged, record *layout.Record, found 
 	if isValue && record.FieldIsThing() {
 		return
 	}
-	if tagged == nil {
-		tagged = &Tagged{r.tagger.Find(text)}
+	var spans []tagger.Span
+	if tagged != nil {
+		spans = tagged.spans
+	} else {
+		spans = r.tagger.Find(text)
 	}
-	spans := tagged.spans
 	if len(spans) == 0 {
 		*known = sum
 		return
