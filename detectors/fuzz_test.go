@@ -105,6 +105,21 @@ func FuzzScanAgainstNaive(f *testing.F) {
 	})
 }
 
+func TestAListOfNamesIsScannedOnSeveralCoresAsOnOne(t *testing.T) {
+	given, family := strings.Fields("Ada Mike Priya Wei Al"), strings.Fields("Okafor Collins Brown Zhang Wu Xq Road")
+	s := allPacks().NewScanner()
+	for _, row := range []string{"%s %s\n", "+%s %s\n", "%s %s,x\n", "%s %s %%41\n", "%s %s Jr Smith,x\n"} {
+		text := []byte("full_name,tier\n")
+		for i := 0; len(text) < 6*worthSharing; i++ {
+			text = fmt.Appendf(text, row, given[i%len(given)], family[i%len(family)])
+		}
+		want := slices.Clone(s.Scan(text, nil))
+		if got := slices.Collect(s.ScanLong(text, nil)); len(want) < 100 || !slices.Equal(got, want) {
+			t.Errorf("%q: %d findings, want %d", row, len(got), len(want))
+		}
+	}
+}
+
 func TestALongTextWithMarginsIsScannedOnSeveralCoresAsOnOne(t *testing.T) {
 	const yaml = "password:\n  value: Zq7Lm2Vx9Kc4\nfull_name,tier\nNg,gold\nI spoke with Mike\nCollins today.\n"
 	s := allPacks().NewScanner()

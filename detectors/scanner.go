@@ -13,6 +13,7 @@ import (
 	"github.com/hushproc/hushproc/detectors/internal/rule"
 	"github.com/hushproc/hushproc/detectors/internal/values/person"
 	"github.com/hushproc/hushproc/internal/cores"
+	"github.com/hushproc/hushproc/internal/marks"
 )
 
 // Scanner holds the buffers and caches of one goroutine.
@@ -113,8 +114,16 @@ func (s *Scanner) scanOnTwoCores(text []byte) {
 		s.runTriggers(text)
 		s.applyRules(text)
 	}, func() { tagged = s.prose.Tag(text, cores.Share) })
+	if !tagged.IsDone && s.found.Len() > 0 {
+		hidden := marks.New(len(text))
+		for i := range s.found.Len() {
+			span := s.found.At(i)
+			hidden.Set(span.Start, span.End)
+		}
+		tagged.IsHidden = hidden.All
+	}
 	s.conclude(text, tagged)
-	tagged.Release()
+	tagged.Release(text)
 }
 
 func (s *Scanner) runTriggers(text []byte) {

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"detectors", "links", "injection", "provenance", "canary", "placeholder", "quoting", "keyringtest"},
 	{"yamlfile"},
 	{"jsonedit", "keyring", "spelling", "certtest", "labelled", "textfile"},
-	{"memo", "cores"},
+	{"memo", "cores", "marks"},
 }
 
 // detectorLayers is the same for the packages under detectors/internal, which import nothing else of ours.

@@ -1,6 +1,10 @@
 package inspect
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/hushproc/hushproc/internal/marks"
+)
 
 // ErrTooManyFindings says that a message has more findings than can be held, and that they could not be settled
 // at once.
@@ -40,7 +44,7 @@ func (f *Flood) takes(finding *Finding, held int) (bool, error) {
 
 // settled has a bit for each byte that a flood has replaced, by the order of its value, so that no
 // later source counts it again. Spans would take several times the text.
-type settled map[int32][]uint64
+type settled map[int32]marks.Marks
 
 func (s *settled) add(f *Finding) {
 	if !f.Source.IsValue() || f.Source == Analyzed { // Those may overlap, and each needs its own decision.
@@ -49,25 +53,16 @@ func (s *settled) add(f *Finding) {
 	if *s == nil {
 		*s = settled{}
 	}
-	bits := (*s)[f.Value.order]
-	if bits == nil {
-		bits = make([]uint64, len(f.Value.Text)/64+1)
-		(*s)[f.Value.order] = bits
+	if (*s)[f.Value.order] == nil {
+		(*s)[f.Value.order] = marks.New(len(f.Value.Text))
 	}
-	for at := f.Start; at < f.End; at++ {
-		bits[at/64] |= 1 << (at % 64)
-	}
+	(*s)[f.Value.order].Set(f.Start, f.End)
 }
 
 func (s *settled) covers(f *Finding) bool {
-	bits := (*s)[f.Value.order]
-	if bits == nil || !f.Source.IsValue() {
+	if *s == nil {
 		return false
 	}
-	for at := f.Start; at < f.End; at++ {
-		if bits[at/64]&(1<<(at%64)) == 0 {
-			return false
-		}
-	}
-	return true
+	replaced := (*s)[f.Value.order]
+	return replaced != nil && f.Source.IsValue() && replaced.All(f.Start, f.End)
 }

@@ -49,16 +49,18 @@ func isSpaced(text []byte) bool {
 
 // Tagged is what the model has found in a text, before any rule had its say.
 type Tagged struct {
-	spans  []tagger.Span
 	tagger tagger.Tagger
+	// IsDone is false if some of the text is left, where IsHidden can then spare the model work. It may be nil.
+	IsDone   bool
+	IsHidden func(start, end int) bool
 }
 
 var spare = sync.Pool{New: func() any { return new(Tagged) }}
 
-// Release ends the use of what was found.
-func (t *Tagged) Release() {
-	const maxReused = 1 << 16
-	if cap(t.spans) <= maxReused {
+// Release ends the use of what was found in a text.
+func (t *Tagged) Release(text []byte) {
+	const maxReused = 1 << 20
+	if t.tagger.Forget(); len(text) <= maxReused {
 		spare.Put(t)
 	}
 }
@@ -67,7 +69,7 @@ func (t *Tagged) Release() {
 func (r *Reader) Tag(text []byte, share tagger.Share) *Tagged {
 	t := spare.Get().(*Tagged)
 	t.tagger.LoneNames, t.tagger.Share = r.tagger.LoneNames, share
-	t.spans = t.tagger.Find(text)
+	t.IsDone, t.IsHidden = t.tagger.Begin(text), nil
 	return t
 }
 
@@ -90,7 +92,7 @@ func (r *Reader) Read(text []byte, tagged *Tagged, record *layout.Record, found 
 	}
 	var spans []tagger.Span
 	if tagged != nil {
-		spans = tagged.spans
+		spans = tagged.tagger.Finish(text, tagged.IsHidden)
 	} else {
 		spans = r.tagger.Find(text)
 	}

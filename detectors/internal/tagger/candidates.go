@@ -19,7 +19,7 @@ const maxNameWords, maxStreetWords = 5, 5
 // If they are more than most, it adds only the shortest of each kind.
 func (r *reader) propose(at int, lone bool, most int) int {
 	from := len(r.candidates)
-	r.enough = from + most
+	r.own, r.enough = from, from+most
 	switch t := &r.tokens[at]; {
 	case t.shape == number:
 		r.proposeStreetsAfter(at)
@@ -36,10 +36,29 @@ func (r *reader) propose(at int, lone bool, most int) int {
 
 // add reports whether longer candidates of the kind may still be wanted.
 func (r *reader) add(first, last int, kind Kind, margin float32) bool {
+	at := len(r.candidates)
 	r.candidates = append(r.candidates, candidate{})
-	c := &r.candidates[len(r.candidates)-1]
+	c := &r.candidates[at]
 	c.first, c.last, c.kind, c.margin = first, last, kind, margin
-	return len(r.candidates) <= r.enough
+	isShortest := at == r.own || r.candidates[at-1].kind != kind
+	return at+1 < r.enough || at+1 == r.enough && !isShortest
+}
+
+// dropHidden drops the candidates that could hide nothing more, unless they share a word with one that could.
+func (r *reader) dropHidden(isHidden func(start, end int) bool) {
+	var isOpen [window + context]bool
+	for _, c := range r.candidates {
+		// Those of the windows before and after are not known.
+		isAtEdge := c.first < r.from+margin || c.last >= r.to-margin
+		if span := r.span(c); isAtEdge || !isHidden(span.Start, span.End) {
+			for i := c.first; i <= c.last; i++ {
+				isOpen[i] = true
+			}
+		}
+	}
+	r.candidates = slices.DeleteFunc(r.candidates, func(c candidate) bool {
+		return !slices.Contains(isOpen[c.first:c.last+1], true)
+	})
 }
 
 func (t *token) isCapitalised() bool { return capitalised <= t.shape && t.shape <= initial }

@@ -10,7 +10,6 @@ package tagger
 
 import (
 	_ "embed"
-	"iter"
 	"slices"
 )
 
@@ -70,6 +69,10 @@ type Tagger struct {
 	reader        reader
 	features      Features
 	spans, likely []Span
+	// inWindow says that the reader holds candidates which have yet to be judged.
+	inWindow bool
+	// credit is how many more candidates than tokens there may be.
+	credit int
 }
 
 func (t *Tagger) model() *Model {
@@ -81,29 +84,34 @@ func (t *Tagger) model() *Model {
 
 // Candidates calls visit with each span that the model would score, and its features.
 func (t *Tagger) Candidates(text []byte, visit func(Span, *Features)) {
-	for candidates := range t.windows(text) {
-		for _, c := range candidates {
-			t.reader.describe(&c, &t.features)
-			visit(t.reader.span(c), &t.features)
+	r := &t.reader
+	for t.open(text); t.inWindow; t.nextWindow() {
+		for _, c := range r.candidates {
+			r.describe(&c, &t.features)
+			visit(r.span(c), &t.features)
 		}
 	}
 }
 
-// windows yields the candidates in each window of tokens, while the reader holds that.
-func (t *Tagger) windows(text []byte) iter.Seq[[]candidate] {
-	return func(yield func([]candidate) bool) {
-		r := &t.reader
-		r.open(t.model().Lexicon, text)
-		// Prose has far fewer candidates than words. Where a text has more for long, only the shortest are scored.
-		const maxCredit = 512
-		for credit, more := maxCredit, true; more && r.advance(); more = yield(r.candidates) {
-			r.candidates = r.candidates[:0]
-			for at := r.from; at < r.to; at++ {
-				credit = min(credit+1, maxCredit)
-				credit = max(0, credit-r.propose(at, t.LoneNames, credit))
-			}
-		}
+// Prose has far fewer candidates than words. Where a text has more for long, only the shortest are scored.
+const maxCredit = 512
+
+func (t *Tagger) open(text []byte) {
+	t.reader.open(t.model().Lexicon, text)
+	t.spans, t.likely, t.credit = t.spans[:0], t.likely[:0], maxCredit
+	t.nextWindow()
+}
+
+// nextWindow has the reader hold the next tokens, and their candidates.
+func (t *Tagger) nextWindow() {
+	r := &t.reader
+	if t.inWindow, r.candidates = r.advance(), r.candidates[:0]; !t.inWindow {
 		r.text = nil
+		return
+	}
+	for at := r.from; at < r.to; at++ {
+		t.credit = min(t.credit+1, maxCredit)
+		t.credit = max(0, t.credit-r.propose(at, t.LoneNames, t.credit))
 	}
 }
 
@@ -117,16 +125,26 @@ func (m *Model) Score(kind Kind, features *Features) float32 {
 
 // Find returns the names and addresses in a text. The spans are sorted, disjoint, and valid until the next call.
 func (t *Tagger) Find(text []byte) []Span {
-	t.spans, t.likely = t.spans[:0], t.likely[:0]
-	for candidates := range t.windows(text) {
-		t.rate(candidates)
-		for _, c := range candidates {
-			if c.lead > 0 {
-				t.spans = append(t.spans, t.reader.span(c))
-			} else if c.lead > -leeway && c.kind == FullName {
-				t.likely = append(t.likely, t.reader.span(c))
-			}
+	t.open(text)
+	return t.Finish(text, nil)
+}
+
+// Begin does a part of Find. It stops where candidates come so thick that it pays to wait for what the rules find.
+func (t *Tagger) Begin(text []byte) (isDone bool) {
+	const tokensEach = 4
+	for t.open(text); t.inWindow && len(t.reader.candidates) < window/tokensEach; t.nextWindow() {
+		t.judge()
+	}
+	return !t.inWindow
+}
+
+// Finish does the rest. If isHidden is not nil, it may leave out what lies within the spans that that knows.
+func (t *Tagger) Finish(text []byte, isHidden func(start, end int) bool) []Span {
+	for ; t.inWindow; t.nextWindow() {
+		if isHidden != nil {
+			t.reader.dropHidden(isHidden)
 		}
+		t.judge()
 	}
 	t.spans = join(text, t.spans)
 	sure := t.spans
@@ -139,6 +157,22 @@ func (t *Tagger) Find(text []byte) []Span {
 		}
 	}
 	return join(text, t.spans)
+}
+
+// Forget lets go of a text that was begun and not finished.
+func (t *Tagger) Forget() { t.reader.text, t.inWindow = nil, false }
+
+// judge keeps the window's candidates that pass, and those that come close.
+func (t *Tagger) judge() {
+	r := &t.reader
+	t.rate(r.candidates)
+	for _, c := range r.candidates {
+		if c.lead > 0 {
+			t.spans = append(t.spans, r.span(c))
+		} else if c.lead > -leeway && c.kind == FullName {
+			t.likely = append(t.likely, r.span(c))
+		}
+	}
 }
 
 // rate gives each candidate its lead.

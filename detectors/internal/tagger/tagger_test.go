@@ -30,6 +30,21 @@ func TestTheEdgeOfAWindowChangesNothing(t *testing.T) {
 	}
 }
 
+func TestNamesThatAreHiddenAlreadyAreMostlyLeftOut(t *testing.T) {
+	const row, rows = "Mike Collins;\n", 3 * window
+	text := []byte(strings.Repeat(row, rows))
+	var tagger Tagger
+	if tagger.Begin(text) {
+		t.Fatal("a list of names was read to its end without waiting")
+	}
+	half := len(text) / 2
+	spans := tagger.Finish(text, func(_, end int) bool { return end <= half })
+	hidden := slices.IndexFunc(spans, func(s Span) bool { return s.End > half })
+	if hidden > rows/20 || len(spans)-hidden != rows/2 {
+		t.Errorf("%d names were found among the hidden, and %d of the other %d", hidden, len(spans)-hidden, rows/2)
+	}
+}
+
 func TestALongTextNeedsNoMoreMemory(t *testing.T) {
 	var tagger Tagger
 	text := []byte(strings.Repeat(mail, 200))
@@ -48,8 +63,8 @@ func TestTheFilesFitTheFeatures(t *testing.T) {
 		t.Error("the networks have other sizes than the features: run make model")
 	}
 	tagger := Tagger{LoneNames: true}
-	for candidates := range tagger.windows([]byte(mail)) {
-		for _, c := range candidates {
+	for tagger.open([]byte(mail)); tagger.inWindow; tagger.nextWindow() {
+		for _, c := range tagger.reader.candidates {
 			if taken := tagger.reader.describe(&c, new(Features)); taken > smallRows {
 				t.Fatalf("the small features take %d rows of %d", taken, smallRows)
 			}

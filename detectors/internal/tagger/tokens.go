@@ -63,8 +63,8 @@ type reader struct {
 	from, to   int
 	done       bool
 	candidates []candidate
-	// enough is how many candidates there may be with those of the token in hand.
-	enough int
+	// Those of the token in hand start at own, and may reach to enough.
+	own, enough int
 }
 
 // context is how many tokens on each side of a candidate are read, and so how many edges pad a text.
