@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,6 +57,31 @@ func TestTokenizingAllocatesNothing(t *testing.T) {
 	tokenizer, dst, value := keyring.Ephemeral().Tokenizer(), make([]byte, 0, 100), []byte("a@example.com")
 	if n := testing.AllocsPerRun(100, func() { tokenizer.Append(dst, "email", value, "u_1") }); n > 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestAFloodOfNewValuesChangesNoToken(t *testing.T) {
+	flooded := keyringtest.Ring(t, "old").Tokenizer()
+	fresh := keyringtest.Ring(t, "old")
+	for turn := range 3 {
+		for i := range 2000 {
+			value := fmt.Append(nil, i)
+			got, want := string(flooded.Append(nil, "phone", value, "u")), token(fresh, "phone", string(value), "u")
+			if got != want {
+				t.Fatalf("in turn %d, value %d has the token %s, want %s", turn, i, got, want)
+			}
+		}
+	}
+}
+
+func TestASealerRepeatsNoNonce(t *testing.T) {
+	sealer, seen := keyring.Ephemeral().Sealer("vault", "owner"), map[string]bool{}
+	for range 1000 {
+		sealed := sealer.Append(nil, []byte("same"), "label")
+		if plain, err := sealer.Open(sealed, "label"); err != nil || string(plain) != "same" || seen[string(sealed)] {
+			t.Fatalf("after %d values: %q, %v, or a seal has come twice", len(seen), plain, err)
+		}
+		seen[string(sealed)] = true
 	}
 }
 

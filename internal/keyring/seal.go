@@ -3,10 +3,11 @@ package keyring
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/rand"
 	"errors"
 )
 
-const sealVersion = 1
+const sealVersion, nonceSize = 1, 12
 
 // The reasons why a sealed value does not open.
 var (
@@ -33,6 +34,8 @@ type Sealer struct {
 	// ciphers are those of the ring's keys that have been needed.
 	ciphers    []cipher.AEAD
 	associated []byte
+	// drawn holds random bytes, of which nonces are those that are still unused.
+	drawn, nonces []byte
 }
 
 // Sealer returns the sealer of a purpose and a binding.
@@ -45,7 +48,24 @@ func (s *Sealer) Append(dst, plaintext []byte, label string) []byte {
 	id, start := s.ring.keys[0].id, len(dst)
 	dst = append(append(dst, sealVersion, byte(len(id)&0xff)), id...)
 	s.associated = append(append(s.associated[:0], dst[start:]...), label...)
-	return s.cipher(0).Seal(dst, nil, plaintext, s.associated)
+	nonce := s.nonce()
+	return s.cipher(0).Seal(append(dst, nonce...), nonce, plaintext, s.associated)
+}
+
+// nonce draws several at a time, as each draw takes a third as long as sealing a short value.
+func (s *Sealer) nonce() (nonce []byte) {
+	const many = 64
+	if len(s.nonces) == 0 {
+		if s.drawn == nil {
+			s.drawn = make([]byte, nonceSize)
+		} else if len(s.drawn) == nonceSize {
+			s.drawn = make([]byte, many*nonceSize)
+		}
+		_, _ = rand.Read(s.drawn) // It never fails.
+		s.nonces = s.drawn
+	}
+	nonce, s.nonces = s.nonces[:nonceSize], s.nonces[nonceSize:]
+	return nonce
 }
 
 // Open decrypts what was sealed under any listed key.
@@ -60,7 +80,11 @@ func (s *Sealer) Open(sealed []byte, label string) ([]byte, error) {
 	}
 	header := sealed[:2+len(id)]
 	s.associated = append(append(s.associated[:0], header...), label...)
-	plaintext, err := s.cipher(i).Open(nil, nil, sealed[len(header):], s.associated)
+	rest := sealed[len(header):]
+	if len(rest) < nonceSize {
+		return nil, ErrNotGenuine
+	}
+	plaintext, err := s.cipher(i).Open(nil, rest[:nonceSize], rest[nonceSize:], s.associated)
 	if err != nil {
 		return nil, ErrNotGenuine
 	}
@@ -93,7 +117,7 @@ func (k *key) cipher(purpose Purpose, binding []string) cipher.AEAD {
 	if err != nil {
 		panic("keyring: AES refused a key of the fixed size")
 	}
-	aead, err := cipher.NewGCMWithRandomNonce(block)
+	aead, err := cipher.NewGCM(block)
 	if err != nil {
 		panic("keyring: GCM refused AES")
 	}

@@ -22,6 +22,8 @@ type Tokenizer struct {
 	// kind is the latest type and scope, and the two hashes of that.
 	kind               [2]string
 	kindKey, kindCheck uint64
+	// unknown counts the latest values that were not remembered.
+	unknown int
 }
 
 // A madeToken is remembered under one hash of its input, and checked by another. So no value is
@@ -48,16 +50,34 @@ func (t *Tokenizer) Append(dst []byte, typ string, value []byte, scope string) [
 		t.kind = [2]string{typ, scope}
 		t.kindKey, t.kindCheck = maphash.Comparable(keySeed, t.kind), maphash.Comparable(checkSeed, t.kind)
 	}
-	table, key, check := t.key.made(), t.kindKey^maphash.Bytes(keySeed, value), t.kindCheck^maphash.Bytes(checkSeed, value)
-	made := table.Get(key)
-	if made.check != check {
-		addPart(t.hasher, typ)
-		addPart(t.hasher, scope)
-		addPart(t.hasher, value)
-		made = madeToken{check, [TokenDigits / 2]byte(t.hasher.sum())}
-		table.Put(key, made)
-	}
+	digest := t.recall(value)
 	dst = append(append(dst, TokenPrefix...), typ...)
 	dst = append(append(append(dst, '/'), t.key.id...), ':')
-	return hex.AppendEncode(dst, made.digest[:])
+	return hex.AppendEncode(dst, digest[:])
+}
+
+// recall spares the table a flood of new values, which would cost as much to remember as to make, and drive out
+// the others. It then looks only at a sample, until it knows one of those.
+func (t *Tokenizer) recall(value []byte) [TokenDigits / 2]byte {
+	const flood, sample = 256, 16
+	key := t.kindKey ^ maphash.Bytes(keySeed, value)
+	if t.unknown >= flood && key>>32%sample != 0 {
+		return t.digest(value)
+	}
+	table, check := t.key.made(), t.kindCheck^maphash.Bytes(checkSeed, value)
+	made := table.Get(key)
+	if made.check == check {
+		t.unknown = 0
+		return made.digest
+	}
+	made, t.unknown = madeToken{check, t.digest(value)}, min(t.unknown+1, flood)
+	table.Put(key, made)
+	return made.digest
+}
+
+func (t *Tokenizer) digest(value []byte) [TokenDigits / 2]byte {
+	addPart(t.hasher, t.kind[0])
+	addPart(t.hasher, t.kind[1])
+	addPart(t.hasher, value)
+	return [TokenDigits / 2]byte(t.hasher.sum())
 }
