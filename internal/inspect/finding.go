@@ -110,8 +110,7 @@ func (c Cover) Add(spans ...Span) Cover {
 // Covers reports whether a part of text has no letter or digit outside the cover.
 func (c Cover) Covers(text []byte, part Span) bool {
 	overlaps, at := false, part.Start
-	first, _ := slices.BinarySearchFunc(c, part.Start+1, func(span Span, from int) int { return span.End - from })
-	for _, span := range c[first:] {
+	for _, span := range c.from(part.Start) {
 		if span.Start >= part.End {
 			break
 		}
@@ -121,6 +120,17 @@ func (c Cover) Covers(text []byte, part Span) bool {
 		overlaps, at = true, max(at, span.End)
 	}
 	return overlaps && !hasAlphanumeric(text[min(at, part.End):part.End])
+}
+
+// from leaves out the spans that end before a byte. That is quick if they are few.
+func (c Cover) from(at int) Cover {
+	for first, span := range c[:min(len(c), 4)] {
+		if span.End > at {
+			return c[first:]
+		}
+	}
+	first, _ := slices.BinarySearchFunc(c, at+1, func(span Span, from int) int { return span.End - from })
+	return c[first:]
 }
 
 func hasAlphanumeric(text []byte) bool {

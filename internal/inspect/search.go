@@ -253,6 +253,7 @@ func (s *search) addRepeats() {
 	var repeated []Finding
 	rest := s.found
 	for _, v := range s.prose {
+		var ahead Cover
 		covered := false
 		for found := range s.repeats.All(v.Text) {
 			if !covered {
@@ -264,10 +265,11 @@ func (s *search) addRepeats() {
 					count++
 				}
 				s.coverValues(rest[:count])
-				covered = true
+				ahead, covered = s.cover, true
 			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
-			if !s.cover.Covers(v.Text, f.Span) && !s.isFlooded(&f, max(len(s.found)+len(repeated), s.held()), false) {
+			ahead = ahead.from(f.Start)
+			if !ahead.Covers(v.Text, f.Span) && !s.isFlooded(&f, max(len(s.found)+len(repeated), s.held()), false) {
 				s.hold(v)
 				repeated = append(withRoom(repeated, 1), f)
 			}

@@ -2,7 +2,6 @@ package disguise
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
@@ -17,6 +16,8 @@ type plainText struct {
 	// The part is the original's bytes from start to end.
 	start, end int
 	shifts     []shift
+	// passed counts the shifts before the byte that was last traced. Findings come in order.
+	passed int
 }
 
 // A shift is one disguise, in the original and in the plain text. A text can have one for every three bytes.
@@ -38,7 +39,7 @@ func (p *plainText) noteShift(text []byte, original extent, from int) {
 
 func (p *plainText) reset(start int) {
 	clear(p.text)
-	p.text, p.start, p.end, p.shifts = p.text[:0], start, start, p.shifts[:0]
+	*p = plainText{text: p.text[:0], start: start, end: start, shifts: p.shifts[:0]}
 }
 
 // fill reports whether the part held any disguise.
@@ -64,11 +65,16 @@ func (p *plainText) fill(text []byte, part extent, undo undo) bool {
 
 // source returns the bytes of the original that the plain text's byte at this offset stands for.
 func (p *plainText) source(at int) extent {
-	after := sort.Search(len(p.shifts), func(i int) bool { return int(p.shifts[i].plain.start) > at })
-	if after == 0 {
+	for p.passed > 0 && int(p.shifts[p.passed-1].plain.start) > at {
+		p.passed--
+	}
+	for p.passed < len(p.shifts) && int(p.shifts[p.passed].plain.start) <= at {
+		p.passed++
+	}
+	if p.passed == 0 {
 		return extent{p.start + at, p.start + at + 1}
 	}
-	sh := p.shifts[after-1]
+	sh := p.shifts[p.passed-1]
 	if at < int(sh.plain.end) {
 		return extent{int(sh.original.start), int(sh.original.end)}
 	}

@@ -13,7 +13,8 @@ import (
 // decides only how far it is trusted.
 
 // mayHoldHeading spares most lines the cutting: it looks for a name of interest wherever a cell could end.
-func mayHoldHeading(names *field.Cache, text []byte, line, next extent) bool {
+// A heading that is alone on its line counts only if that opens its text, or the next shows it to be one.
+func mayHoldHeading(names *field.Cache, text []byte, line, next extent, opensText bool) bool {
 	const telling = rule.Traits | rule.ValueHolder | rule.NameHolder
 	start := ascii.Skip(text[:line.end], line.start, ascii.Blank)
 	// Single spaces may keep headings apart over a rule, and over a data frame's rows, which open with their index.
@@ -29,8 +30,12 @@ func mayHoldHeading(names *field.Cache, text []byte, line, next extent) bool {
 				continue
 			}
 			cells++
-		} else if cells == 0 && !isPlainHeading(text[start:at], true) {
-			return false
+		} else if cells == 0 {
+			standsOut := opensText || isRule(next.of(text)) || bytes.Contains(next.of(text), []byte("  "))
+			if !standsOut && !isIdentifiers(line.of(text)) && !opensRows(line.of(text)) ||
+				!isPlainHeading(text[start:at], true) {
+				return false
+			}
 		}
 		if at > start+1 {
 			if f := headingMeaning(names, text[start:at]); f.Labels != nil || f.Hints&telling != 0 {
@@ -39,8 +44,17 @@ func mayHoldHeading(names *field.Cache, text []byte, line, next extent) bool {
 		}
 		start = at + 1
 	}
-	return isIdentifiers(line.of(text)) || bytes.HasSuffix(line.of(text), []byte("stdin;")) ||
-		bytes.HasSuffix(line.of(text), []byte(`\\`))
+	return isIdentifiers(line.of(text)) || opensRows(line.of(text))
+}
+
+// opensRows recognises how a header ends in an SQL dump and in LaTeX.
+func opensRows(line []byte) bool {
+	return bytes.HasSuffix(line, []byte("stdin;")) || bytes.HasSuffix(line, []byte(`\\`))
+}
+
+// opensText reports whether the line in hand follows a gap, an introduction or a fence.
+func (t *tables) opensText(text []byte) bool {
+	return t.previous.isEmpty() || ascii.OneOf(text[t.previous.end-1], ":>") || text[t.previous.start] == '`'
 }
 
 // readHeader tries a line as a header, with the lines over which its quoted headings run.
@@ -50,7 +64,7 @@ func (t *tables) readHeader(text []byte, line, next extent) {
 		_, after := ascii.LineEnd(text, whole.end)
 		next, _ = lineAt(text, after)
 	}
-	if !mayHoldHeading(t.grid.labels.names, text, whole, next) {
+	if !mayHoldHeading(t.grid.labels.names, text, whole, next, t.opensText(text)) {
 		return
 	}
 	t.readAlone(text, whole, next)
@@ -201,7 +215,6 @@ func (t *tables) trustInLoneHeading(d delimiter, text []byte, line, cell extent,
 	const maxWords = 3
 	heading := cell.of(text)
 	heading = heading[ascii.TitleLength(heading):]
-	opensText := t.previous.isEmpty() || ascii.OneOf(text[t.previous.end-1], ":>") || text[t.previous.start] == '`'
 	switch {
 	case !ascii.Only(heading, ascii.Identifier|ascii.Blank|ascii.Wide) || ascii.Count(heading, ascii.Blank) >= maxWords:
 		return 0, false
@@ -209,7 +222,7 @@ func (t *tables) trustInLoneHeading(d delimiter, text []byte, line, cell extent,
 		return noPlainWords, true
 	case d != noDelimiter && len(t.cells) > 2 && !d.isDrawn(): // The other columns have no heading.
 		return digitsOnly, true
-	case d != noDelimiter || !opensText || ascii.Is(text[line.start], ascii.Blank):
+	case d != noDelimiter || !t.opensText(text) || ascii.Is(text[line.start], ascii.Blank):
 		return 0, false
 	case ascii.ClassesIn(heading)&(ascii.Underscore|ascii.Blank) == ascii.Underscore:
 		return noPlainWords, true
