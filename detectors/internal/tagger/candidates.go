@@ -9,6 +9,8 @@ import (
 type candidate struct {
 	first, last int
 	kind        Kind
+	// mayLink says that it could be the end of one name and the start of the next.
+	mayLink bool
 	// margin is how far the score must pass the usual threshold, and lead how far it passes that.
 	margin, lead float32
 }
@@ -42,23 +44,6 @@ func (r *reader) add(first, last int, kind Kind, margin float32) bool {
 	c.first, c.last, c.kind, c.margin = first, last, kind, margin
 	isShortest := at == r.own || r.candidates[at-1].kind != kind
 	return at+1 < r.enough || at+1 == r.enough && !isShortest
-}
-
-// dropHidden drops the candidates that could hide nothing more, unless they share a word with one that could.
-func (r *reader) dropHidden(isHidden func(start, end int) bool) {
-	var isOpen [window + context]bool
-	for _, c := range r.candidates {
-		// Those of the windows before and after are not known.
-		isAtEdge := c.first < r.from+margin || c.last >= r.to-margin
-		if span := r.span(c); isAtEdge || !isHidden(span.Start, span.End) {
-			for i := c.first; i <= c.last; i++ {
-				isOpen[i] = true
-			}
-		}
-	}
-	r.candidates = slices.DeleteFunc(r.candidates, func(c candidate) bool {
-		return !slices.Contains(isOpen[c.first:c.last+1], true)
-	})
 }
 
 func (t *token) isCapitalised() bool { return capitalised <= t.shape && t.shape <= initial }
@@ -116,7 +101,7 @@ func (r *reader) proposeNames(at int, lone bool) {
 	if lone && first.shape != initial && (first.shape != lower || first.mayBeName()) && !r.isCalled(at) {
 		r.add(at, at, LoneName, marginOf(first, first))
 	}
-	spelled := first.shape != initial && first.role != particle
+	spelled, isBroken := first.shape != initial && first.role != particle, false
 	for last := at + 1; last < at+maxNameWords; last++ {
 		t, before := &r.tokens[last], &r.tokens[last-1]
 		switch {
@@ -128,13 +113,18 @@ func (r *reader) proposeNames(at int, lone bool) {
 		default:
 			return
 		}
-		if t.shape == lower && t.role == particle {
+		if isBroken = isBroken || t.gap == commaGap || t.gap == lineGap; t.shape == lower && t.role == particle {
 			continue
 		}
 		if !t.closesName(first) || r.isCalled(last) || t.gap == lineGap && r.isLabel(last) {
 			return
 		}
-		if spelled = spelled || t.shape != initial; spelled && !r.add(at, last, FullName, marginOf(first, t)) {
+		if spelled = spelled || t.shape != initial; !spelled {
+			continue
+		}
+		more := r.add(at, last, FullName, marginOf(first, t))
+		r.candidates[len(r.candidates)-1].mayLink = isBroken || t.traits.given() > first.traits.given()+1
+		if !more {
 			return
 		}
 	}

@@ -165,7 +165,10 @@ func (t *Tagger) Forget() { t.reader.text, t.inWindow = nil, false }
 // judge keeps the window's candidates that pass, and those that come close.
 func (t *Tagger) judge() {
 	r := &t.reader
-	t.rate(r.candidates)
+	t.rate(r.candidates, false)
+	if r.dropLinks() {
+		t.rate(r.candidates, true)
+	}
 	for _, c := range r.candidates {
 		if c.lead > 0 {
 			t.spans = append(t.spans, r.span(c))
@@ -175,21 +178,22 @@ func (t *Tagger) judge() {
 	}
 }
 
-// rate gives each candidate its lead.
-func (t *Tagger) rate(candidates []candidate) {
-	const worthSharing = 192
+// rate gives their lead to the candidates that may be links, or else to the others.
+func (t *Tagger) rate(candidates []candidate, links bool) {
+	const worthSharing = 256
 	if t.Share == nil {
-		t.rateSome(candidates, &t.features)
+		t.rateSome(candidates, links, &t.features)
 		return
 	}
-	t.Share(len(candidates), worthSharing, func(_, from, to int) { t.rateSome(candidates[from:to], new(Features)) })
+	t.Share(len(candidates), worthSharing, func(_, from, to int) { t.rateSome(candidates[from:to], links, new(Features)) })
 }
 
-func (t *Tagger) rateSome(candidates []candidate, features *Features) {
+func (t *Tagger) rateSome(candidates []candidate, links bool, features *Features) {
 	for i := range candidates {
-		c := &candidates[i]
-		t.reader.describe(c, features)
-		c.lead = t.model().Score(c.kind, features) - thresholds[c.kind] - c.margin
+		if c := &candidates[i]; c.mayLink == links {
+			t.reader.describe(c, features)
+			c.lead = t.model().Score(c.kind, features) - thresholds[c.kind] - c.margin
+		}
 	}
 }
 

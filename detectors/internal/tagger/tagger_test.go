@@ -45,6 +45,21 @@ func TestNamesThatAreHiddenAlreadyAreMostlyLeftOut(t *testing.T) {
 	}
 }
 
+func TestNothingIsScoredThatWouldOnlyLinkTwoNames(t *testing.T) {
+	for _, between := range []string{"\n", ", "} {
+		var tagger Tagger
+		tagger.open([]byte(strings.Join([]string{"Mike Collins", "Sarah Johnson", "Priya Patel"}, between)))
+		proposed := len(tagger.reader.candidates)
+		if tagger.judge(); proposed <= 3 || len(tagger.reader.candidates) != 3 || len(tagger.spans) != 3 {
+			t.Errorf("%q: of %d candidates, %d were scored and %d passed", between, proposed,
+				len(tagger.reader.candidates), len(tagger.spans))
+		}
+	}
+	if got := found(new(Tagger), "I spoke with Mike\nCollins today."); !slices.Equal(got, []string{"Mike\nCollins"}) {
+		t.Errorf("a name over two lines gave %q", got)
+	}
+}
+
 func TestALongTextNeedsNoMoreMemory(t *testing.T) {
 	var tagger Tagger
 	text := []byte(strings.Repeat(mail, 200))

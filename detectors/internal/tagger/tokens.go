@@ -15,6 +15,8 @@ type token struct {
 	role       role
 	// gap is the one before the token.
 	gap gap
+	// inName is set for the words of a name that has passed.
+	inName bool
 }
 
 type shape uint8
