@@ -148,6 +148,24 @@ func margin(format string) func(string) string {
 	}
 }
 
+func TestNoFindingTakesAMarginWithIt(t *testing.T) {
+	s := allPacks().NewScanner()
+	for _, example := range []string{
+		"I spoke with «Mike»\n«Collins» today.\nHe was well.\n",
+		"I spoke with «Mike»\r\n«Collins» today.\r\nHe was well.\r\n",
+		"name: «Al Wu»\nname: «Al Wu»\nname: «Al Wu»\n",
+		"db:\n  password: >\n    «Zq7Lm2Vx9Kc4»\n    «Hw3Tn8Rb5Yd1»\n  port: 5432\n",
+		"x=1\n«-----BEGIN PRIVATE" + " KEY-----»\n«" + strings.Repeat("Zq7L", 16) + "»\n«Hw3Tn8Rb5Yd1Hw3Tn8Rb»\n" +
+			"«-----END PRIVATE" + " KEY-----»\ny=2\n",
+	} {
+		for _, m := range margins {
+			if m.name != "indented" { // That is a part of the file.
+				expect(t, s, m.wrap(example), "")
+			}
+		}
+	}
+}
+
 // leaked returns the planted values of which some word is still to be read.
 func leaked(s *Scanner, text string, planted []string) (values []string) {
 	visible := []byte(text)

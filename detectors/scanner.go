@@ -203,9 +203,7 @@ func (s *Scanner) readLinesOnTwoCores(text []byte) {
 	aside.inProse, aside.shares = s.inProse, true
 	cores.Both(func() { s.hasHeader = s.layouts.Finish(text) },
 		func() { aside.folder.ScanMargins(text, aside.rescan, &aside.found) })
-	for span := range aside.found.Take().All {
-		s.found.Add(span, finding.ByFormat)
-	}
+	s.found.AddAll(&aside.found, finding.ByFormat)
 }
 
 // conclude finds the names that no rule has.

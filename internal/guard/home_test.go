@@ -218,6 +218,27 @@ func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsShownWithMarginsIsWrittenWithOrWithoutThem(t *testing.T) {
+	file := "# I spoke with Mike\n# Collins today.\n-----BEGIN PRIVATE" + " KEY-----\n" + strings.Repeat("Zq7L", 16) +
+		"\nHw3Tn8Rb5Yd1Hw3Tn8Rb\n-----END PRIVATE" + " KEY-----\npassword: |\n  Zq7Lm2Vx9Kc4\n  Kx93mmQa71Lp\n"
+	for _, margin := range []string{"+", "-", "    17\t", "notes.txt:17:"} {
+		r := newRig(t, "")
+		r.list(closedTool)
+		read := margin + strings.ReplaceAll(strings.TrimSuffix(file, "\n"), "\n", "\n"+margin) + "\n"
+		shown := textOf(t, r.result("read", textResult(read)))
+		if strings.Contains(shown, "Zq7L") || strings.Contains(shown, "Hw3T") || strings.Contains(shown, "Collins") {
+			t.Fatalf("a value shows in %s", shown)
+		}
+		bare := strings.ReplaceAll("\n"+shown, "\n"+margin, "\n")[1:]
+		for sent, want := range map[string]string{shown: read, bare: file} {
+			got := r.run(trip{request: callOf("save", `{"content":`+quoted(sent)+`}`)})
+			if written := argumentOf(t, got, "content"); written != want {
+				t.Errorf("sent    %s\nwritten %s\nwant    %s", sent, written, want)
+			}
+		}
+	}
+}
+
 func TestAValueFromAPartOfAJSONFileLeavesItsEscapesThere(t *testing.T) {
 	const file = `{"password": "Zq12ab` + `34cd\\z", "full_name": "Priya M\u00fcller"}`
 	r := newRig(t, "")

@@ -1,6 +1,9 @@
 package disguise
 
-import "github.com/hushproc/hushproc/detectors/internal/finding"
+import (
+	"github.com/hushproc/hushproc/detectors/internal/ascii"
+	"github.com/hushproc/hushproc/detectors/internal/finding"
+)
 
 // A Folder gathers the signs of disguise in one text, and scans its plain forms.
 type Folder struct {
@@ -52,15 +55,40 @@ func (fo *Folder) LeaveMargins() bool {
 // ScanMargins adds what the lines of the text hold without their margins.
 func (fo *Folder) ScanMargins(text []byte, rescan Rescan, found *finding.List) {
 	if fo.plain.withoutMargins(text) {
-		fo.scanPlain(text, false, rescan, found)
+		for span := range rescan(fo.plain.text, false).All {
+			fo.addByLine(text, span, found)
+		}
 	}
 	fo.plain.reset(0)
 }
 
+// addByLine leaves the margins out of a value that runs over lines. Its placeholder would
+// otherwise bring them into a file that is written back without them.
+func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List) {
+	value := fo.plain.text[:span.End]
+	if end, _ := ascii.LineEnd(value, span.Start); end < span.End {
+		found.NoteSplit(fo.plain.inOriginal(span))
+		// Half a name is still sought in the rest of the message, and a word such as "Street" is not.
+		span.Labelled = span.Info.Type == finding.PersonName || span.Labelled && span.Info.Kind == finding.Secret
+	}
+	for at := span.Start; at < len(value); {
+		span.Start = at
+		if span.End, at = ascii.LineEnd(value, at); span.End > span.Start {
+			fo.add(text, span, found)
+		}
+		at = ascii.Skip(value, at, ascii.Blank)
+	}
+}
+
 func (fo *Folder) scanPlain(text []byte, isWhole bool, rescan Rescan, found *finding.List) {
 	for span := range rescan(fo.plain.text, isWhole).All {
-		if span = fo.plain.inOriginal(span); span.Info.Type != finding.Email || !endsUserinfo(text, span) {
-			found.Add(span, finding.ByFormat)
-		}
+		fo.add(text, span, found)
+	}
+}
+
+// add takes a finding of the plain text.
+func (fo *Folder) add(text []byte, span finding.Span, found *finding.List) {
+	if span = fo.plain.inOriginal(span); span.Info.Type != finding.Email || !endsUserinfo(text, span) {
+		found.Add(span, finding.ByFormat)
 	}
 }

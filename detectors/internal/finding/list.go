@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"slices"
@@ -11,6 +12,7 @@ type List struct {
 	found        Spans
 	placeholders []extent
 	things       []extent
+	splits       []Span
 }
 
 // maxReused bounds what one huge text leaves behind.
@@ -40,19 +42,40 @@ func (l *List) Add(span Span, r rank) {
 	l.found.add(span, r)
 }
 
+// AddAll moves the findings of another list to this one.
+func (l *List) AddAll(other *List, r rank) {
+	l.splits = append(l.splits, other.splits...)
+	for span := range other.Take().All {
+		l.Add(span, r)
+	}
+}
+
+// NoteSplit says that a value is added line by line. Those pieces take the place of any finding
+// of its type that runs over lines within it. Such values must come in order.
+func (l *List) NoteSplit(whole Span) { l.splits = append(l.splits, whole) }
+
+func isSplit(text []byte, f, whole Span) bool {
+	return f.Info == whole.Info && whole.Start <= f.Start && f.End <= whole.End &&
+		bytes.ContainsAny(text[f.Start:f.End], "\r\n")
+}
+
 // Merge joins overlapping findings, so that no byte of either stays visible, and puts them in order.
 func (l *List) Merge(text []byte) {
 	if l.Len() < 2 && len(l.placeholders) == 0 {
 		return
 	}
 	slices.SortStableFunc(l.found.packed, func(a, b packedSpan) int { return int(a.start - b.start) })
-	merged, placeholders := l.found.packed[:0], l.placeholders
+	merged, placeholders, splits := l.found.packed[:0], l.placeholders, l.splits
 	var best packedSpan
 	for i, f := range l.found.packed {
 		for len(placeholders) > 0 && placeholders[0].end <= int(f.start) {
 			placeholders = placeholders[1:]
 		}
-		if len(placeholders) > 0 && isPlaceholder(text, l.At(i), placeholders) {
+		for len(splits) > 0 && splits[0].End <= int(f.start) {
+			splits = splits[1:]
+		}
+		if len(placeholders) > 0 && isPlaceholder(text, l.At(i), placeholders) ||
+			len(splits) > 0 && isSplit(text, l.At(i), splits[0]) {
 			continue
 		}
 		if count := len(merged); count == 0 || merged[count-1].end <= f.start {
@@ -93,7 +116,7 @@ func (l *List) Reset() {
 		l.found = Spans{}
 	}
 	l.found.packed, l.found.infos = l.found.packed[:0], l.found.infos[:0]
-	l.placeholders, l.things = l.placeholders[:0], l.things[:0]
+	l.placeholders, l.things, l.splits = l.placeholders[:0], l.things[:0], l.splits[:0]
 }
 
 // Detach is Take for spans that stay valid.
