@@ -17,4 +17,5 @@ profile: bench-programs ## Renew the profile by which released builds are optimi
 		Dense.200.KB..seen.before/1 Dense.200.KB..every.value.new/1; do \
 		HUSHPROC_BIN=bin/hushproc-static bin/bench -span 1s -only "speed/$$row" -profile "bin/$${row%/*}.pprof" || exit; \
 	done
+	HUSHPROC_BIN=bin/hushproc-static bin/bench -span 1s -only "worst/A diff" -profile bin/Diff.pprof
 	go tool pprof -proto -output $(PROFILE) bin/*.pprof

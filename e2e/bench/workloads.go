@@ -121,6 +121,25 @@ func fill(size int, pattern, separator string) string {
 	}
 }
 
+// strangers makes results in which each ^ of a pattern becomes four letters. They come in
+// a rotation so long that the vault and every cache have forgotten one when it is back.
+func strangers(name, header, pattern string) *workload {
+	const turns, letters = 12, "bdklmnrstvaeiouyghfpcjwzqx"
+	w, count := &workload{name: name, request: usualCall, contentType: jsonType}, 0
+	for range turns {
+		text := []byte(header)
+		for ; len(text)+2*len(pattern) < worstSize; count++ {
+			var word []byte
+			for rest := count; len(word) < 4; rest /= len(letters) {
+				word = append(word, letters[rest%len(letters)])
+			}
+			text = append(text, strings.ReplaceAll(pattern, "^", string(word))...)
+		}
+		w.responses = append(w.responses, textBlock(string(text)))
+	}
+	return w
+}
+
 // worstWorkloads each aim at one part of the guard.
 func worstWorkloads() []*workload {
 	result := func(name, response string) *workload {
@@ -148,7 +167,12 @@ func worstWorkloads() []*workload {
 		prose("Numbers that a word calls a phone's, every one new", "call #-"+serial+" "),
 		prose("Numbers between other words", "a 555 # "),
 		prose("Names", "Ada Okafor "),
+		strangers("A list of names, every one new", "", "Ada O^\n"),
+		strangers("Names with only spaces between, every one new", "", "Ada O^ "),
+		strangers("A diff that adds names, every one new", "", "+Ada O^\n"),
+		strangers("A column of names, every one new", "full_name,tier\n", "Al L^,\n"),
 		prose("Streets", "12 Birch Road "),
+		strangers("Streets, every one new", "", "12 B^ Road "),
 		prose("Lines with a label", "name: Ada\n"),
 		prose("Lines with a password, every one new", "password: #"+serial+"a\n"),
 		result("A table that fills the vault, a third of it new",
