@@ -3,7 +3,6 @@ package guard
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hushproc/hushproc/detectors"
@@ -161,18 +160,8 @@ func (b *batch) add(d *inspect.Decision, spelling *spelling, numbers numbers) in
 // name gives each item its placeholder. So none is made twice, or for a value that has no room.
 func (b *batch) name() {
 	b.in.tokens.share(len(b.items), func(tokens *tokenizer, from, to int) {
-		size := 0
 		for i := from; i < to; i++ {
-			key := &b.keys[i]
-			key.placeholder = b.placeholder(key, tokens)
-			size += len(key.placeholder)
-		}
-		var names strings.Builder
-		names.Grow(size)
-		for i := from; i < to; i++ {
-			start := names.Len()
-			names.Write(b.keys[i].placeholder)
-			b.items[i].Placeholder = names.String()[start:]
+			b.items[i].Placeholder = b.placeholder(&b.keys[i], tokens)
 		}
 	})
 }

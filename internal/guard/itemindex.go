@@ -15,8 +15,7 @@ type itemKey struct {
 	text        []byte
 	isReference bool
 	// nested says that a JSON document within the message has settled the item's escapes.
-	nested      bool
-	placeholder []byte
+	nested bool
 }
 
 func (k *itemKey) equals(other *itemKey) bool {

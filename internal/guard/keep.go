@@ -56,7 +56,7 @@ func keep(ctx context.Context, v *vault.Vault, causes *causeLog, in *inspection,
 	outcome.full = errors.Is(err, vault.ErrFull)
 	for _, s := range b.shown {
 		if s.hasRoom() {
-			s.Replacement = b.keys[s.item].placeholder
+			s.Replacement = b.items[s.item].Placeholder
 		}
 		switch isReference := s.Action == inspect.Reference; {
 		case s.hasRoom() && err == nil:

@@ -81,7 +81,8 @@ func restore(ctx context.Context, v *vault.Vault, in *inspection, c *calls.Call,
 		listed[item] = true
 		noteKey(&in.event, item.KeyID)
 		c.Restored = append(c.Restored, calls.Restored{
-			Type: item.Type, Value: item.Value, Placeholder: item.Placeholder, Server: item.Server, Tool: item.Tool,
+			Type: item.Type, Value: item.Value, Placeholder: string(item.Placeholder),
+			Server: item.Server, Tool: item.Tool,
 		})
 	}
 	return nil

@@ -154,7 +154,11 @@ func separate(own []Decision) {
 func (p *Plan) Apply() {
 	// A list that grows by appending leaves several times its size behind.
 	if n := len(p.Decisions); n > 0 && p.Decisions[0].Value.JSON.InSameDoc(p.Decisions[n-1].Value.JSON) {
-		p.Decisions[0].Value.JSON.ExpectEdits(n)
+		size := 0
+		for i := range p.Decisions {
+			size += len(p.Decisions[i].Replacement)
+		}
+		p.Decisions[0].Value.JSON.ExpectEdits(n, size)
 	}
 	for i := range p.Decisions {
 		p.Decisions[i].apply()

@@ -106,8 +106,9 @@ func (d *Doc) record(start, end int, commas commaRule, text []byte) {
 	d.edits = append(d.edits, edit{int32(start), int32(end), editKind(d.noteText(text), commas)})
 }
 
-// ExpectEdits makes room for so many more in the value's Doc.
-func (v Value) ExpectEdits(count int) {
+// ExpectEdits makes room for so many more in the value's Doc, whose texts have a size in all.
+func (v Value) ExpectEdits(count, size int) {
+	v.doc.reserve(size + 2)
 	v.doc.edits, v.doc.texts = slices.Grow(v.doc.edits, count), slices.Grow(v.doc.texts, count)
 }
 

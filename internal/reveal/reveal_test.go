@@ -54,14 +54,14 @@ func newFixture(t *testing.T) *fixture {
 	v := vault.New(f, keyring.NewHolder(keyring.Ephemeral()))
 	var pairs []string
 	for name, item := range held {
-		if item.Server, item.Placeholder = "crm", token(item.Type, len(pairs)); item.Type == "link" {
-			item.Placeholder = v.Reference(owner, item.Value)
+		if item.Server, item.Placeholder = "crm", []byte(token(item.Type, len(pairs))); item.Type == "link" {
+			item.Placeholder = []byte(v.Reference(owner, item.Value))
 		}
 		limits := vault.Limits{TTL: time.Hour, MaxPerUser: 99, MaxTotal: 99}
 		if err := v.Keep(t.Context(), owner, limits, []vault.Item{item}); err != nil {
 			t.Fatal(err)
 		}
-		pairs = append(pairs, name, item.Placeholder)
+		pairs = append(pairs, name, string(item.Placeholder))
 	}
 	f.Revealer, f.placeholders = reveal.New(v, f), strings.NewReplacer(pairs...)
 	return f

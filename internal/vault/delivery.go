@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hushproc/hushproc/internal/cores"
@@ -14,27 +15,54 @@ import (
 // A delivery takes the items of one result to the store.
 type delivery struct {
 	*Vault
+	*workspace
 	collection sealedCollection
 	limits     store.Limits
 	items      []Item
-	prints     []fingerprint
 }
 
-const manyItems = 1000
+// A workspace is the memory of one delivery. The store keeps none of it.
+type workspace struct {
+	prints []fingerprint
+	// positions are those of the items that are written.
+	positions []int
+	entries   []store.Entry
+	sealed    []byte
+}
+
+// workspaces hold those of large results only, so that they go when such results stop.
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+const manyItems, worthSharing = 1000, 256
 
 // deliver writes the items that may be missing, and all of them if any has left meanwhile.
 func (d *delivery) deliver(ctx context.Context) (err error) {
-	var intact bool
-	switch positions, relied := d.recent.missing(d.prints); {
-	case len(positions) == 0:
+	if len(d.items) > worthSharing {
+		d.workspace = workspaces.Get().(*workspace)
+		defer workspaces.Put(d.workspace)
+	} else {
+		d.workspace = new(workspace)
+	}
+	var (
+		intact bool
+		relied store.Stretch
+	)
+	owner := identity.Pseudonym(d.collection.Owner)
+	d.prints = fingerprintsOf(d.prints, owner, d.collection.ring.ActiveID(), d.limits.TTL, d.items)
+	switch d.positions, relied = d.recent.missing(d.positions[:0], d.prints); {
+	case len(d.positions) == 0:
 		intact, err = d.holds(ctx, relied)
-	case len(positions) > manyItems && len(positions)+len(d.items) > d.limits.PerOwner:
+	case len(d.positions) > manyItems && len(d.positions)+len(d.items) > d.limits.PerOwner:
 		// So many new items mostly need the room of the others, and then the first write would be in vain.
 	default:
-		intact, err = d.write(ctx, positions, relied)
+		intact, err = d.write(ctx, relied)
 	}
 	if err == nil && !intact {
-		_, err = d.write(ctx, everyPosition(d.items), store.Stretch{})
+		d.positions = d.positions[:0]
+		for i := range d.items {
+			d.positions = append(d.positions, i)
+		}
+		_, err = d.write(ctx, store.Stretch{})
 	}
 	return err
 }
@@ -48,29 +76,16 @@ func (d *delivery) holds(ctx context.Context, relied store.Stretch) (bool, error
 	return extent.Covers(relied), err
 }
 
-// A sealing is the memory of one write. The store keeps none of it.
-type sealing struct {
-	entries []store.Entry
-	sealed  []byte
-}
-
-// sealings hold those of large writes only, so that they go when such writes stop.
-var sealings = sync.Pool{New: func() any { return new(sealing) }}
-
-func (d *delivery) write(ctx context.Context, positions []int, relied store.Stretch) (intact bool, _ error) {
-	const worthSharing, usualSize = 256, 128
-	room := new(sealing)
-	if len(positions) > worthSharing {
-		room = sealings.Get().(*sealing)
-		defer sealings.Put(room)
-	}
-	room.entries = slices.Grow(room.entries[:0], len(positions))[:len(positions)]
-	room.sealed = slices.Grow(room.sealed[:0], len(positions)*usualSize)
-	entries := room.entries
+func (d *delivery) write(ctx context.Context, relied store.Stretch) (intact bool, _ error) {
+	const usualSize = 128
+	positions := d.positions
+	d.entries = slices.Grow(d.entries[:0], len(positions))[:len(positions)]
+	d.sealed = slices.Grow(d.sealed[:0], len(positions)*usualSize)
+	entries := d.entries
 	defer clear(entries)
 	var failures [cores.Most]error
 	cores.Share(len(positions), worthSharing, func(worker, from, to int) {
-		sealed := room.sealed[from*usualSize : from*usualSize : to*usualSize]
+		sealed := d.sealed[from*usualSize : from*usualSize : to*usualSize]
 		if err := d.collection.sealItems(entries[from:to], sealed, d.items, positions[from:to]); err != nil {
 			failures[worker] = err
 		}
@@ -88,27 +103,20 @@ func (d *delivery) write(ctx context.Context, positions []int, relied store.Stre
 	return true, nil
 }
 
-func everyPosition(items []Item) []int {
-	positions := make([]int, len(items))
-	for i := range positions {
-		positions[i] = i
-	}
-	return positions
-}
-
 // sealItems fills in the entries for the items at some positions, and appends their bytes to sealed.
 func (s sealedCollection) sealItems(entries []store.Entry, sealed []byte, items []Item, positions []int) error {
 	var (
 		sealer = s.ring.Sealer(itemsKind, s.Owner)
 		namer  = s.itemNamer()
-		named  = make([]byte, 0, len(positions)*itemIDLength)
+		named  strings.Builder
 		record []byte
 		err    error
 	)
+	named.Grow(len(positions) * itemIDLength)
 	for _, i := range positions {
-		named = namer.appendID(named, items[i].Placeholder)
+		named.Write(namer.id(items[i].Placeholder))
 	}
-	ids := string(named)
+	ids := named.String()
 	for at, i := range positions {
 		if record, err = appendRecord(record[:0], &items[i]); err != nil {
 			return err

@@ -48,7 +48,7 @@ type Item struct {
 	// Role is the one that its owner had then.
 	Role string `json:"role,omitempty"`
 
-	Placeholder string `json:"-"`
+	Placeholder []byte `json:"-"`
 	// KeyID is set by Fetch, to the key that the item was sealed under.
 	KeyID string `json:"-"`
 }
@@ -97,11 +97,9 @@ func (v *Vault) Keep(ctx context.Context, owner identity.Pseudonym, limits Limit
 	if owner == "" {
 		return ErrNoOwner
 	}
-	collection := v.collection(owner, itemsKind)
 	d := delivery{
-		Vault: v, collection: collection, items: items,
+		Vault: v, collection: v.collection(owner, itemsKind), items: items,
 		limits: v.limits(limits.TTL, limits.MaxPerUser, limits.MaxTotal),
-		prints: fingerprintsOf(owner, collection.ring.ActiveID(), limits.TTL, items),
 	}
 	err := d.deliver(ctx)
 	if errors.Is(err, store.OutOfMemory) {
@@ -123,7 +121,7 @@ func (v *Vault) Fetch(
 	ids := make([]string, 0, len(placeholders)*each)
 	namer := collection.itemNamer()
 	for _, placeholder := range placeholders {
-		ids = append(ids, string(namer.appendID(nil, placeholder)))
+		ids = append(ids, string(namer.id([]byte(placeholder))))
 		for _, server := range servers {
 			ids = append(ids, collection.id(server, placeholder))
 		}
@@ -135,9 +133,10 @@ func (v *Vault) Fetch(
 	sealer := collection.ring.Sealer(itemsKind, collection.Owner)
 	for i, entry := range entries {
 		add := func(sealed, record []byte) {
-			item := Item{Placeholder: placeholders[i/each], KeyID: keyring.SealedKeyID(sealed)}
+			placeholder := placeholders[i/each]
+			item := Item{Placeholder: []byte(placeholder), KeyID: keyring.SealedKeyID(sealed)}
 			if readRecord(record, &item) {
-				items[item.Placeholder] = append(items[item.Placeholder], item)
+				items[placeholder] = append(items[placeholder], item)
 			}
 		}
 		if isVersion1 := i%each > 0; isVersion1 {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"hash/maphash"
+	"slices"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/identity"
@@ -36,7 +37,10 @@ type fingerprint struct{ place, content uint64 }
 
 var fingerprintSeed = maphash.MakeSeed()
 
-func fingerprintsOf(owner identity.Pseudonym, keyID string, ttl time.Duration, items []Item) []fingerprint {
+// fingerprintsOf reuses the memory of prints.
+func fingerprintsOf(
+	prints []fingerprint, owner identity.Pseudonym, keyID string, ttl time.Duration, items []Item,
+) []fingerprint {
 	type issuer struct {
 		keyID, server, role string
 		ttl                 time.Duration
@@ -47,7 +51,7 @@ func fingerprintsOf(owner identity.Pseudonym, keyID string, ttl time.Duration, i
 		number, repeated        bool
 	}
 	hash := func(text []byte) uint64 { return maphash.Bytes(fingerprintSeed, text) }
-	first, prints := &items[0], make([]fingerprint, len(items))
+	first, prints := &items[0], slices.Grow(prints[:0], len(items))[:len(items)]
 	collection := maphash.Comparable(fingerprintSeed, [2]string{string(owner), string(first.Home)})
 	issued := maphash.Comparable(fingerprintSeed, issuer{keyID, first.Server, first.Role, ttl})
 	for i := range items {
@@ -57,23 +61,20 @@ func fingerprintsOf(owner identity.Pseudonym, keyID string, ttl time.Duration, i
 			content = maphash.Comparable(fingerprintSeed,
 				spelling{content, hash(item.Written), hash(item.Escaped), item.Stood, item.Number, item.Repeated})
 		}
-		prints[i] = fingerprint{collection ^ maphash.String(fingerprintSeed, item.Placeholder), issued ^ content}
+		prints[i] = fingerprint{collection ^ hash(item.Placeholder), issued ^ content}
 	}
 	return prints
 }
 
 func (r *recentItems) now() time.Duration { return time.Since(r.began) }
 
-// missing returns the positions of the items that have to be written, and the stretch that holds the others.
-func (r *recentItems) missing(prints []fingerprint) (positions []int, relied store.Stretch) {
+// missing appends the positions of the items that have to be written, and returns the stretch that holds the others.
+func (r *recentItems) missing(positions []int, prints []fingerprint) (_ []int, relied store.Stretch) {
 	now := r.now()
 	for i, print := range prints {
 		if known := r.byPlace.Get(print.place); known.content == print.content && now < known.stale {
 			relied = relied.With(known.stretch)
 		} else {
-			if positions == nil {
-				positions = make([]int, 0, len(prints)-i)
-			}
 			positions = append(positions, i)
 		}
 	}

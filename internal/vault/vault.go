@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
+	"hash"
 	"time"
 
 	"github.com/hushproc/hushproc/internal/identity"
@@ -94,15 +95,25 @@ func (s sealedCollection) id(names ...string) string {
 
 // An itemNamer is the secret from which one owner's items get their ids. A result can have thousands. Part of the
 // SHA-256 of a secret and a name cannot be extended, so it is a sound MAC, and mostly takes one round of the hash.
-type itemNamer [16]byte
-
-func (s sealedCollection) itemNamer() itemNamer {
-	return itemNamer(s.ring.Digest("item ids", []byte(s.Owner)))
+type itemNamer struct {
+	hash hash.Hash
+	// scratch opens with the secret.
+	scratch []byte
 }
 
-func (n *itemNamer) appendID(dst []byte, placeholder string) []byte {
-	digest := sha256.Sum256(append(append(make([]byte, 0, 2*sha256.BlockSize), n[:]...), placeholder...))
-	return base64.RawURLEncoding.AppendEncode(dst, digest[:itemIDLength/4*3])
+const namerSecret = 16
+
+func (s sealedCollection) itemNamer() itemNamer {
+	secret := s.ring.Digest("item ids", []byte(s.Owner))[:namerSecret]
+	return itemNamer{sha256.New(), append(make([]byte, 0, 2*sha256.BlockSize), secret...)}
+}
+
+// id returns bytes that are valid until the next call.
+func (n itemNamer) id(placeholder []byte) []byte {
+	n.hash.Reset()
+	n.hash.Write(append(n.scratch, placeholder...))
+	digest := n.hash.Sum(n.scratch[namerSecret:])
+	return base64.RawURLEncoding.AppendEncode(digest[len(digest):], digest[:itemIDLength/4*3])
 }
 
 func (s sealedCollection) seal(id string, plaintext []byte) store.Entry {

@@ -45,9 +45,9 @@ func link(name string) vault.Item {
 
 func keep(t *testing.T, v *vault.Vault, owner identity.Pseudonym, item vault.Item) string {
 	t.Helper()
-	item.Placeholder = v.Reference(owner, item.Value)
+	item.Placeholder = []byte(v.Reference(owner, item.Value))
 	check(t, v.Keep(t.Context(), owner, limits, []vault.Item{item}))
-	return item.Placeholder
+	return string(item.Placeholder)
 }
 
 func fetchAll(t *testing.T, v *vault.Vault, owner identity.Pseudonym, placeholder string) []vault.Item {
@@ -73,7 +73,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	check(t, s.Put(t.Context(), store.Collection{Owner: string(ada), Kind: "vault"}, storeRoomy,
 		[]store.Entry{{ID: "b2e9686e8f434713dccf7ed86f91db7a", Sealed: sealed}}))
 	want := link("a")
-	want.Placeholder, want.KeyID = "ref:kwvzfrydmuezszw", "old"
+	want.Placeholder, want.KeyID = []byte("ref:kwvzfrydmuezszw"), "old"
 	if got := fetch(t, v, ada, v.Reference(ada, want.Value)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -83,7 +83,7 @@ func TestItemsComeBackExactlyForTheirOwnerFromEachHome(t *testing.T) {
 	v, _, _ := newVault(t)
 	item := vault.Item{
 		Type: "t", Value: []byte("\xed\xa0\x80\x00\"<"), Spelling: vault.Spelling{Number: true, Escaped: []byte(`\"`)},
-		Server: "a", Tool: "x", Home: "one", Placeholder: "TOKEN:t/old:1", KeyID: "old",
+		Server: "a", Tool: "x", Home: "one", Placeholder: []byte("TOKEN:t/old:1"), KeyID: "old",
 	}
 	other := item
 	other.Server, other.Home = "b", "two"
@@ -91,11 +91,11 @@ func TestItemsComeBackExactlyForTheirOwnerFromEachHome(t *testing.T) {
 		check(t, v.Keep(t.Context(), ada, limits, []vault.Item{issued}))
 	}
 
-	if got, want := fetchAll(t, v, ada, item.Placeholder), []vault.Item{item, other}; !reflect.DeepEqual(got, want) {
+	if got, want := fetchAll(t, v, ada, string(item.Placeholder)), []vault.Item{item, other}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	for _, owner := range []identity.Pseudonym{bob, ""} {
-		if got := fetchAll(t, v, owner, item.Placeholder); got != nil {
+		if got := fetchAll(t, v, owner, string(item.Placeholder)); got != nil {
 			t.Errorf("%q got %+v", owner, got)
 		}
 	}
@@ -146,7 +146,7 @@ func TestAReferenceIsStableAndItsLifeIsExtended(t *testing.T) {
 
 func TestItemsAreKeptAllOrNone(t *testing.T) {
 	items := []vault.Item{link("a"), link("b")}
-	items[0].Placeholder, items[1].Placeholder = "ref:a", "ref:b"
+	items[0].Placeholder, items[1].Placeholder = []byte("ref:a"), []byte("ref:b")
 	for owner, want := range map[identity.Pseudonym]error{ada: vault.ErrFull, "": vault.ErrNoOwner} {
 		v, _, _ := newVault(t)
 		err := v.Keep(t.Context(), owner, vault.Limits{TTL: time.Hour, MaxPerUser: 3, MaxTotal: 1}, items)
@@ -213,10 +213,10 @@ func TestAPlainItemComesBackWithAllThatIsKnownOfIt(t *testing.T) {
 	v, _, _ := newVault(t)
 	item := vault.Item{
 		Type: "t", Value: []byte("{\x00\x01"), Server: "a", Tool: strings.Repeat("x", 200), Home: "one", Role: "clerk",
-		Placeholder: "TOKEN:t/old:1", KeyID: "old",
+		Placeholder: []byte("TOKEN:t/old:1"), KeyID: "old",
 	}
 	check(t, v.Keep(t.Context(), ada, limits, []vault.Item{item}))
-	if got := fetch(t, v, ada, item.Placeholder); !reflect.DeepEqual(got, item) {
+	if got := fetch(t, v, ada, string(item.Placeholder)); !reflect.DeepEqual(got, item) {
 		t.Errorf("got %+v, want %+v", got, item)
 	}
 }
