@@ -110,8 +110,7 @@ func (t *Tagger) nextWindow() {
 		return
 	}
 	for at := r.from; at < r.to; at++ {
-		t.credit = min(t.credit+1, maxCredit)
-		t.credit = max(0, t.credit-r.propose(at, t.LoneNames, t.credit))
+		t.credit = r.propose(at, t.LoneNames, min(t.credit+1, maxCredit))
 	}
 }
 
