@@ -115,6 +115,31 @@ func BenchmarkGrowth(b *testing.B) {
 	})
 }
 
+// Each of these has its lines or its findings lead back over the whole text, if nothing stops that.
+// It would then take a quarter of an hour, and not a second.
+func TestNoTextIsReadAgainFromEachOfItsParts(t *testing.T) {
+	const size, patience = 2 << 20, time.Minute
+	const table = "\n\nfull_name,address\nAda Okafor,\"Flat 2\nLeith EH6 6QQ\"\n"
+	for name, text := range map[string][]byte{
+		"rows that never end":          append([]byte("dob\n"), fill("\",\"hui\n ", size)...),
+		"headers that never end":       fill("\nMail\",\"tracki", size),
+		"short lines under a wide one": append(fill("   pass    ", size/2), fill("\n```\n| ", size/2)...),
+		"one chain of names":           fill("\u00a0van Dr. Bo", size),
+	} {
+		text = append(text, table...)
+		done := make(chan []Span, 1)
+		go func() { done <- allPacks().NewScanner().Scan(text, nil) }()
+		select {
+		case spans := <-done:
+			if last := spans[max(0, len(spans)-1):]; len(last) == 0 || last[0].End != len(text)-len("\"\n") {
+				t.Errorf("%s: the table after it has lost its last cell: %v", name, last)
+			}
+		case <-time.After(patience):
+			t.Fatalf("%s: no end after %s", name, patience)
+		}
+	}
+}
+
 func TestAWarmScannerDoesNotAllocate(t *testing.T) {
 	s, text := allPacks().NewScanner(), ordinaryText(t, 128<<10)
 	for range 5 { // A table's three headers trade buffers, so one scan does not grow them all.

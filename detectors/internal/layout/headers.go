@@ -148,7 +148,7 @@ func (t *tables) cutAlone(text []byte, line, next extent) (d delimiter, origin i
 			line.start += title
 		}
 	}
-	t.cells, _ = d.split(t.cells[:0], text, line)
+	t.split(d, text, line)
 	if last := len(t.cells) - 1; d.isDrawn() && last > 1 && t.cells[0].isEmpty() && t.cells[last].isEmpty() {
 		t.cells = t.cells[:last]
 		if ascii.HasAt(text, line.trimmed(text).start, "||") { // Jira doubles the bars of a header.

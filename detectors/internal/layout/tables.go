@@ -36,12 +36,35 @@ type tables struct {
 	wasRow, isRow bool
 	// quotedTo is the end of the last row that held a line break, and headerEnd that of such a header.
 	quotedTo, headerEnd int
+	// overrun holds the lines that the latest row of several took in, by any way of cutting its first.
+	overrun extent
+	// extra counts the work that no line's own bytes account for.
+	extra int
+}
+
+// hasTime bounds that work, since a text could otherwise have all of itself read again from each of its lines.
+func (t *tables) hasTime(text []byte) bool { return t.extra < 4*len(text)+4<<10 }
+
+// split puts the cells of a line into t.cells, and returns the end of the row.
+func (t *tables) split(d delimiter, text []byte, line extent) (end int) {
+	isWithinRow := t.overrun.start < line.start && line.start < t.overrun.end
+	if isWithinRow && !t.hasTime(text) {
+		text = text[:line.end]
+	}
+	t.cells, end = d.split(t.cells[:0], text, line)
+	if isWithinRow {
+		t.extra += max(0, end-line.end)
+	} else if end > max(line.end, t.overrun.end) {
+		t.overrun = extent{line.end, end}
+	}
+	return end
 }
 
 func (t *tables) finish(text []byte) {
 	t.pairs.finish(text)
 	t.grid.reset()
 	t.previous, t.wasRow, t.quotedTo, t.headerEnd = extent{}, false, 0, 0
+	t.overrun, t.extra = extent{}, 0
 }
 
 // read takes one line as a row, as a header, or as a label and its value. next is the line after it.
@@ -100,7 +123,7 @@ func (h *header) forgetIfStale() {
 // opensAnotherTable recognises a header after a gap, even one with no column of interest.
 func (t *tables) opensAnotherTable(text []byte, line, next extent) bool {
 	d := t.grid.current.style.delimiter
-	t.cells, _ = d.split(t.cells[:0], text, line)
+	t.split(d, text, line)
 	known, numbers := 0, 0
 	for _, cell := range t.cells {
 		if isKnownName(t.grid.labels.names, cell.of(text)) {
@@ -189,10 +212,12 @@ func (t *tables) cut(h *header, text []byte, line extent) (r row, end int) {
 	if d == comma && len(h.columns) > 1 {
 		line = withinBrackets(text, line)
 	}
-	t.cells, end = d.split(t.cells[:0], text, line)
+	end = t.split(d, text, line)
 	r.cells = t.cells
 	switch {
+	case d == aligned && len(h.columns) > line.end-line.start && !t.hasTime(text):
 	case d == aligned:
+		t.extra += max(0, len(h.columns)-(line.end-line.start))
 		t.spare = cellsByPosition(t.spare[:0], text, h.columns, line)
 		if len(r.cells) == len(h.columns) {
 			r.otherwise = t.spare

@@ -156,13 +156,20 @@ func (r *Reader) giveWay(text []byte, spans []tagger.Span, found *finding.List) 
 		known := found.At(i)
 		for j := range overlapping(spans, known.Start, known.End) {
 			span := &spans[j]
-			crosses := bytes.ContainsAny(text[min(span.Start, known.Start):known.Start], ",\n") ||
-				bytes.ContainsAny(text[known.End:max(span.End, known.End)], ",\n")
-			if known.Info != r.typeOf(*span) && known.Info != r.name || known.Labelled && crosses {
+			if known.Info != r.typeOf(*span) && known.Info != r.name || known.Labelled && leavesCell(text, *span, known) {
 				span.Kind = tagger.Nothing
 			}
 		}
 	}
+}
+
+// leavesCell reports whether a span goes on past a comma or a line break beside a value. It looks only so far,
+// since a chain of names can be one span as long as its text, with thousands of values in it.
+func leavesCell(text []byte, span tagger.Span, value finding.Span) bool {
+	const reach = 128
+	start, end := max(span.Start, value.Start-reach), min(span.End, value.End+reach)
+	return bytes.ContainsAny(text[min(start, value.Start):value.Start], ",\n") ||
+		bytes.ContainsAny(text[value.End:max(end, value.End)], ",\n")
 }
 
 // overlapping yields the index of each of the sorted spans that shares a byte with [start, end).
