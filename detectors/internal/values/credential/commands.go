@@ -14,7 +14,9 @@ const commandReach = 160
 func isOptionOf(text []byte, at int, programs ...string) bool {
 	command := text[max(0, at-commandReach):at]
 	for _, program := range programs {
-		if name := bytes.LastIndex(command, []byte(program)); name >= 0 && !endsCommand(command[name:]) {
+		// Searching backward is many times slower, and mostly in vain.
+		if name := []byte(program); bytes.Contains(command, name) &&
+			!endsCommand(command[bytes.LastIndex(command, name):]) {
 			return true
 		}
 	}
