@@ -155,11 +155,11 @@ func TestNoFindingTakesAMarginWithIt(t *testing.T) {
 		"I spoke with «Mike»\r\n«Collins» today.\r\nHe was well.\r\n",
 		"name: «Al Wu»\nname: «Al Wu»\nname: «Al Wu»\n",
 		"db:\n  password: >\n    «Zq7Lm2Vx9Kc4»\n    «Hw3Tn8Rb5Yd1»\n  port: 5432\n",
-		"x=1\n«-----BEGIN PRIVATE" + " KEY-----»\n«" + strings.Repeat("Zq7L", 16) + "»\n«Hw3Tn8Rb5Yd1Hw3Tn8Rb»\n" +
-			"«-----END PRIVATE" + " KEY-----»\ny=2\n",
+		"x=1\n-----BEGIN PRIVATE" + " KEY-----\n«" + strings.Repeat("Zq7L", 16) + "»\n«Hw3Tn8Rb5Yd1Hw3Tn8Rb»\n" +
+			"-----END PRIVATE" + " KEY-----\ny=2\n",
 	} {
 		for _, m := range margins {
-			if m.name != "indented" { // That is a part of the file.
+			if !slices.Contains([]string{"indented", "comment", "quoted", "quoted twice"}, m.name) { // The file's own.
 				expect(t, s, m.wrap(example), "")
 			}
 		}

@@ -218,24 +218,61 @@ func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	}
 }
 
+func pemKey(margin string) string {
+	return withMargin(margin, "-----BEGIN PRIVATE"+" KEY-----\n"+strings.Repeat("Zq7L", 16)+
+		"\nHw3Tn8Rb5Yd1Hw3Tn8Rb\n-----END PRIVATE"+" KEY-----\n")
+}
+
+func withMargin(margin, file string) string {
+	return margin + strings.ReplaceAll(strings.TrimSuffix(file, "\n"), "\n", "\n"+margin) + "\n"
+}
+
 func TestAFileThatIsShownWithMarginsIsWrittenWithOrWithoutThem(t *testing.T) {
-	file := "# I spoke with Mike\n# Collins today.\n-----BEGIN PRIVATE" + " KEY-----\n" + strings.Repeat("Zq7L", 16) +
-		"\nHw3Tn8Rb5Yd1Hw3Tn8Rb\n-----END PRIVATE" + " KEY-----\npassword: |\n  Zq7Lm2Vx9Kc4\n  Kx93mmQa71Lp\n"
-	for _, margin := range []string{"+", "-", "    17\t", "notes.txt:17:"} {
-		r := newRig(t, "")
-		r.list(closedTool)
-		read := margin + strings.ReplaceAll(strings.TrimSuffix(file, "\n"), "\n", "\n"+margin) + "\n"
-		shown := textOf(t, r.result("read", textResult(read)))
-		if strings.Contains(shown, "Zq7L") || strings.Contains(shown, "Hw3T") || strings.Contains(shown, "Collins") {
-			t.Fatalf("a value shows in %s", shown)
-		}
-		bare := strings.ReplaceAll("\n"+shown, "\n"+margin, "\n")[1:]
-		for sent, want := range map[string]string{shown: read, bare: file} {
-			got := r.run(trip{request: callOf("save", `{"content":`+quoted(sent)+`}`)})
-			if written := argumentOf(t, got, "content"); written != want {
-				t.Errorf("sent    %s\nwritten %s\nwant    %s", sent, written, want)
+	for _, file := range []string{
+		"# I spoke with Mike\n# Collins today.\n" + pemKey("") + "password: |\n  Zq7Lm2Vx9Kc4\n  Kx93mmQa71Lp\n",
+		pemKey("# ") + "echo hi\n",
+		"-- seed\nINSERT INTO c (id, address) VALUES (1, '5 Collins''s Road\nSt John''s Wood');\n",
+	} {
+		for _, margin := range []string{"+", "-", "    17\t", "notes.txt:17:"} {
+			r := newRig(t, "")
+			r.list(closedTool)
+			read := withMargin(margin, file)
+			shown := textOf(t, r.result("read", textResult(read)))
+			if strings.Contains(shown, "Zq7L") || strings.Contains(shown, "Hw3T") || strings.Contains(shown, "Collins") {
+				t.Fatalf("a value shows in %s", shown)
+			}
+			bare := strings.ReplaceAll("\n"+shown, "\n"+margin, "\n")[1:]
+			for sent, want := range map[string]string{shown: read, bare: file} {
+				got := r.run(trip{request: callOf("save", `{"content":`+quoted(sent)+`}`)})
+				if written := argumentOf(t, got, "content"); written != want {
+					t.Errorf("sent    %s\nwritten %s\nwant    %s", sent, written, want)
+				}
 			}
 		}
+	}
+}
+
+func TestAnEditCanQuoteTheLineBeforeItThoughThatEndsAKey(t *testing.T) {
+	for _, c := range []struct{ tool, own string }{{"", "# "}, {"", "> "}, {"+", ""}, {"    17\t", "# "}} {
+		r := newRig(t, "")
+		r.list(closedTool)
+		file := pemKey(c.own) + "echo hi\n"
+		shown := textOf(t, r.result("read", textResult(withMargin(c.tool, file))))
+		lines := slices.Collect(strings.Lines(strings.ReplaceAll(shown, "\n"+c.tool, "\n")))
+		sent := strings.Join(lines[len(lines)-2:], "")
+		got := r.run(trip{request: callOf("save", `{"oldText":`+quoted(sent)+`}`)})
+		if written := argumentOf(t, got, "oldText"); !strings.HasSuffix(file, written) ||
+			!strings.Contains(written, "-----END") {
+			t.Errorf("%q: sent %q, written %q", c, sent, written)
+		}
+	}
+}
+
+func TestHalfAWrappedNameIsSoughtOnlyIfItIsNoPlainWord(t *testing.T) {
+	shown := textOf(t, newRig(t, "").result("read", textResult(
+		"+We spoke with Dr. Will\n+Okafor about the lease.\n+Will it end? Okafor knows.\n")))
+	if !strings.Contains(shown, "Will it end") || strings.Contains(shown, "Okafor") || strings.Contains(shown, "Dr. Will") {
+		t.Errorf("the model sees %s", shown)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/inspect"
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/policy"
@@ -66,6 +67,9 @@ func spellingsOf(own []inspect.Decision, spellings []spelling) []spelling {
 			d.Known, spelling.Escaped, spelling.inJSON = &inspect.Known{Value: plain}, d.Text(), true
 		case isMember && !place.Enclosure.IsBrokenBy(d.Text()):
 			spelling.inJSON = true
+		case d.Info.Kind == detectors.PII && quoting.HasSQLEscapes(d.Text()):
+			// No name is spelled so. The quotes around it may be on lines that the text does not show as SQL.
+			spelling.Stood = place.Enclosure | quoting.SingleQuotes
 		default:
 			spelling.Stood = place.Enclosure
 		}

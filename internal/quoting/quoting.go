@@ -133,10 +133,18 @@ func (p Place) Fit(value []byte, stood Enclosure) ([]byte, bool) {
 	case !p.inSQL, bytes.ContainsAny(value, "\\\x00"): // MySQL reads a backslash as an escape, and others do not.
 		return nil, false
 	}
-	quote := []byte(marks[p.Enclosure][:1])
-	pair := slices.Concat(quote, quote)
-	if p.Enclosure&stood != 0 && bytes.Count(value, quote) == 2*bytes.Count(value, pair) {
+	quote := marks[p.Enclosure][0]
+	if p.Enclosure&stood != 0 && isDoubled(value, quote) {
 		return value, true
 	}
-	return bytes.ReplaceAll(value, quote, pair), true
+	return bytes.ReplaceAll(value, []byte{quote}, []byte{quote, quote}), true
+}
+
+func isDoubled(value []byte, quote byte) bool {
+	return bytes.Count(value, []byte{quote}) == 2*bytes.Count(value, []byte{quote, quote})
+}
+
+// HasSQLEscapes reports whether a line has apostrophes, all of them doubled as in an SQL string.
+func HasSQLEscapes(line []byte) bool {
+	return bytes.IndexByte(line, '\'') >= 0 && isDoubled(line, '\'') && !bytes.ContainsAny(line, "\\\r\n")
 }

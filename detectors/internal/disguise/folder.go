@@ -1,9 +1,6 @@
 package disguise
 
-import (
-	"github.com/hushproc/hushproc/detectors/internal/ascii"
-	"github.com/hushproc/hushproc/detectors/internal/finding"
-)
+import "github.com/hushproc/hushproc/detectors/internal/finding"
 
 // A Folder gathers the signs of disguise in one text, and scans its plain forms.
 type Folder struct {
@@ -60,24 +57,6 @@ func (fo *Folder) ScanMargins(text []byte, rescan Rescan, found *finding.List) {
 		}
 	}
 	fo.plain.reset(0)
-}
-
-// addByLine leaves the margins out of a value that runs over lines. Its placeholder would
-// otherwise bring them into a file that is written back without them.
-func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List) {
-	value := fo.plain.text[:span.End]
-	if end, _ := ascii.LineEnd(value, span.Start); end < span.End {
-		found.NoteSplit(fo.plain.inOriginal(span))
-		// Half a name is still sought in the rest of the message, and a word such as "Street" is not.
-		span.Labelled = span.Info.Type == finding.PersonName || span.Labelled && span.Info.Kind == finding.Secret
-	}
-	for at := span.Start; at < len(value); {
-		span.Start = at
-		if span.End, at = ascii.LineEnd(value, at); span.End > span.Start {
-			fo.add(text, span, found)
-		}
-		at = ascii.Skip(value, at, ascii.Blank)
-	}
 }
 
 func (fo *Folder) scanPlain(text []byte, isWhole bool, rescan Rescan, found *finding.List) {

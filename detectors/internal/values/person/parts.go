@@ -20,7 +20,7 @@ func Parts(name []byte) iter.Seq2[int, int] {
 		for at := 0; at < len(name); at++ {
 			end := WordEnd(name, at)
 			word := name[at:end]
-			if len(word) >= shortest && (IsCapitalised(word) || ascii.Is(name[0], ascii.Lower) && !isEveryday(word)) &&
+			if len(word) >= shortest && (IsCapitalised(word) || ascii.Is(name[0], ascii.Lower) && !IsEveryday(word)) &&
 				!notParts.Has(word) && !yield(at, end) {
 				return
 			}
@@ -29,7 +29,8 @@ func Parts(name []byte) iter.Seq2[int, int] {
 	}
 }
 
-func isEveryday(word []byte) bool { return ordinaryNames.Has(word) || tagger.IsPlainWord(word) }
+// IsEveryday recognises a name that is also a plain word, such as Mark or Brown.
+func IsEveryday(word []byte) bool { return ordinaryNames.Has(word) || tagger.IsPlainWord(word) }
 
 // IsMention reports whether text[start:end], which spells a part of a known name, means that person. An identifier
 // in code does not. An everyday word, such as Mark or Brown, does only where a sentence uses it as a name.
@@ -39,7 +40,7 @@ func IsMention(text []byte, start, end int) bool {
 		!beforeMention.Has(wordBefore(text, start-1)) || WordEnd(text, start) > end && ascii.Is(next, ascii.Wide) {
 		return false
 	}
-	if !isEveryday(text[start:end]) {
+	if !IsEveryday(text[start:end]) {
 		return true
 	}
 	if next == ' ' && ascii.IsAt(text, end+1, ascii.Upper) {
