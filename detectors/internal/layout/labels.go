@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"bytes"
+
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/field"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
@@ -130,6 +132,7 @@ func (ls *Labels) afterLabel(f field.Meaning, text []byte, at int) {
 	for {
 		value, ok := quoted(text, at)
 		if !ok {
+			ls.readWrapped(f, text, at)
 			ls.readOpen(f, text, at)
 			return
 		}
@@ -140,6 +143,16 @@ func (ls *Labels) afterLabel(f field.Meaning, text []byte, at int) {
 		if at = ascii.SkipUpTo(text, value.end+2, ascii.Space, ascii.MaxPadding); !ascii.IsAt(text, at, ascii.Quote) {
 			return
 		}
+	}
+}
+
+// readWrapped reads a secret whose quotes close on a later line.
+func (ls *Labels) readWrapped(f field.Meaning, text []byte, at int) {
+	if f.Labels[0].Info.Kind != finding.Secret || !ascii.IsAt(text, at, ascii.Quote) {
+		return
+	}
+	if value, ok := wordsUpTo(text, at+1, string(text[at:at+1])); ok && bytes.IndexByte(value.of(text), '\n') >= 0 {
+		ls.readDelimited(f, text, value)
 	}
 }
 

@@ -52,15 +52,24 @@ func (p *unwrappedPlace) Member(up, i int) (name, text []byte, ok bool) {
 var valueOpener = match.MustShape(`(&?str|[sS]tring|SecretStr) = |(!!str|&\w{1,32}) |` +
 	`(SecretStr|Secret|Some|ISODate|new Date|Timestamp)\(`)
 
-// tripleQuoted returns the one line between three quotes at text[at] and three more.
+// tripleQuoted returns what stands between three quotes at text[at] and three more, if it has a word on each line.
 func tripleQuoted(text []byte, at int) (value extent, ok bool) {
 	for _, quotes := range []string{`"""`, "'''"} {
 		if ascii.HasAt(text, at, quotes) {
-			start := ascii.SkipUpTo(text, at+len(quotes), ascii.Space, ascii.MaxPadding)
-			length := bytes.Index(text[start:min(len(text), start+maxHeading)], []byte(quotes))
-			line := bytes.TrimSpace(text[start : start+max(0, length)])
-			return extent{start, start + len(line)}, len(line) > 0 && !bytes.ContainsAny(line, " \n")
+			return wordsUpTo(text, ascii.SkipUpTo(text, at+len(quotes), ascii.Space, ascii.MaxPadding), quotes)
 		}
 	}
 	return extent{}, false
+}
+
+// wordsUpTo returns the lines from text[start] to some closing quotes nearby, if none of them has two words.
+func wordsUpTo(text []byte, start int, quotes string) (value extent, ok bool) {
+	length := bytes.Index(text[start:min(len(text), start+maxHeading)], []byte(quotes))
+	value = extent{start, start + max(0, length)}.trimmed(text)
+	for line := range bytes.Lines(value.of(text)) {
+		if bytes.IndexByte(bytes.TrimSpace(line), ' ') >= 0 {
+			return extent{}, false
+		}
+	}
+	return value, !value.isEmpty()
 }

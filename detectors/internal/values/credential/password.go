@@ -84,7 +84,23 @@ func isGenerated(value []byte) bool {
 }
 
 // IsWholePassword judges a field's or a literal's value.
-func IsWholePassword(value []byte) bool { return IsPassword(value) || onlyLooksLikeCode(value) }
+func IsWholePassword(value []byte) bool {
+	return IsPassword(value) || onlyLooksLikeCode(value) || isPasswordOnEachLine(value)
+}
+
+// isPasswordOnEachLine recognises a password that is wrapped, and a list of them. A message has spaces and words.
+func isPasswordOnEachLine(value []byte) bool {
+	lines := 0
+	for line := range bytes.Lines(value) {
+		line = bytes.TrimSpace(line)
+		if len(line) == len(value) || !ascii.Only(line, ascii.Visible) || ascii.ClassesIn(line)&ascii.Digit == 0 ||
+			!IsPassword(line) {
+			return false
+		}
+		lines++
+	}
+	return lines > 1
+}
 
 // onlyLooksLikeCode tells Blue.Falcon7 from a path of names. Code is seldom quoted, so a digit is enough.
 func onlyLooksLikeCode(value []byte) bool {
