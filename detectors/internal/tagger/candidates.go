@@ -17,9 +17,9 @@ type candidate struct {
 
 const maxNameWords, maxStreetWords = 5, 5
 
-// propose adds the names that start at a token, or the addresses whose house number it is.
-// If they are more than most, it adds only the shortest of each kind, and nothing is left.
-func (r *reader) propose(at int, lone bool, most int) (left int) {
+// propose adds the names that start at a token, or the addresses whose house number it is, and counts them.
+// If they are more than most, it adds only the shortest of each kind.
+func (r *reader) propose(at int, lone bool, most int) int {
 	from := len(r.candidates)
 	r.own, r.enough = from, from+most
 	switch t := &r.tokens[at]; {
@@ -32,9 +32,8 @@ func (r *reader) propose(at int, lone bool, most int) (left int) {
 	if len(r.candidates) > r.enough {
 		shortest := slices.CompactFunc(r.candidates[from:], func(a, b candidate) bool { return a.kind == b.kind })
 		r.candidates = r.candidates[:from+len(shortest)]
-		return 0
 	}
-	return r.enough - len(r.candidates)
+	return len(r.candidates) - from
 }
 
 // add reports whether longer candidates of the kind may still be wanted.

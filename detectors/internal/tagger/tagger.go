@@ -110,7 +110,8 @@ func (t *Tagger) nextWindow() {
 		return
 	}
 	for at := r.from; at < r.to; at++ {
-		t.credit = r.propose(at, t.LoneNames, min(t.credit+1, maxCredit))
+		t.credit = min(t.credit+1, maxCredit)
+		t.credit = max(0, t.credit-r.propose(at, t.LoneNames, t.credit))
 	}
 }
 
