@@ -166,6 +166,38 @@ func TestNoFindingTakesAMarginWithIt(t *testing.T) {
 	}
 }
 
+func TestAKeyIsHiddenWhicheverOfItsLinesHaveMargins(t *testing.T) {
+	s := allPacks().NewScanner()
+	body := []string{strings.Repeat("Zq7L", 16), strings.Repeat("Hw3T", 16), strings.Repeat("Kx9m", 16), "Rb5Yd1Vn8Pc2Rb5Y"}
+	lines := slices.Concat([]string{"start", "key: -----BEGIN PRIVATE" + " KEY-----"}, body,
+		[]string{"-----END PRIVATE" + " KEY-----", "id 4bf92f3577b34da6a3ce929d0e0e4736", "ready"})
+	for _, m := range margins {
+		wrapped := slices.Collect(strings.Lines(m.wrap(strings.Join(lines, "\n") + "\n")))
+		for bare := range 1 << len(lines) {
+			text := ""
+			for i, line := range lines {
+				text += []string{wrapped[i], line + "\n"}[bare>>i&1]
+			}
+			if values := leaked(s, text, body); values != nil {
+				t.Fatalf("%s: shows %q in\n%s", m.name, values, text)
+			}
+		}
+	}
+}
+
+func TestANameOverLinesCostsItsNeighboursNothing(t *testing.T) {
+	s := allPacks().NewScanner()
+	for text, name := range map[string]string{
+		"-I spoke with Jose\n-Zhang, Al Okafor\n":                   "Okafor",
+		"name: Sarah Thomas\nname: John\nBrown\nname: Mike Smith\n": "Brown",
+		"Attendees: John Zhang\n+Thomas, Grace\n+Zhang, John\n":     "Thomas",
+	} {
+		if leaked(s, text, []string{name}) != nil {
+			t.Errorf("%s shows in\n%s", name, text)
+		}
+	}
+}
+
 // leaked returns the planted values of which some word is still to be read.
 func leaked(s *Scanner, text string, planted []string) (values []string) {
 	visible := []byte(text)

@@ -60,7 +60,7 @@ func WorthRepeating(found Span, text []byte) bool {
 	if found.Labelled || found.Info.Type != finding.PersonName && found.Info.Type != finding.StreetAddress {
 		return found.Labelled
 	}
-	return hasParts(text[found.Start:found.End]) || hangul.At(text, found.Start)
+	return found.Telling || hasParts(text[found.Start:found.End]) || hangul.At(text, found.Start)
 }
 
 // hasParts looks for a plain space first, as ContainsAny is slow with a character outside ASCII.

@@ -55,7 +55,7 @@ const (
 type TypeInfo = finding.TypeInfo
 
 // Span is a finding of the type Info at the bytes [Start, End) of the scanned text.
-// Labelled is set when a field name or a label announced the value.
+// Labelled is set when a field name or a label announced the value, and Telling for a line of a wrapped name.
 type Span = finding.Span
 
 // Place tells where a value stands in a document. It is an interface of two methods:

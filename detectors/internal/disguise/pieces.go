@@ -16,7 +16,7 @@ var armour = match.MustShape(`[#> ]{0,8}-----(BEGIN|END) [A-Z\d ]{1,40}-----`)
 // otherwise bring them into a file that is written back without them.
 func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List) {
 	value := fo.plain.text[:span.End]
-	if end, next := ascii.LineEnd(value, span.Start); next >= span.End || fo.isMarginOfFile(text, end, next) {
+	if end, next := ascii.LineEnd(value, span.Start); next >= span.End || !fo.hasToolsMargins(text, end, span.End) {
 		fo.add(text, span, found)
 		return
 	}
@@ -29,13 +29,21 @@ func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List)
 			continue
 		}
 		// A word such as "Street" or "May" is not to be sought in the rest of the message.
-		piece.Labelled = span.Info.Type == finding.PersonName && !person.IsEveryday(line) ||
-			span.Labelled && span.Info.Kind == finding.Secret
+		piece.Telling = span.Info.Type == finding.PersonName && !person.IsEveryday(line)
+		piece.Labelled = span.Labelled && span.Info.Kind == finding.Secret
 		fo.add(text, piece, found)
 	}
 }
 
-// isMarginOfFile recognises a comment or a quoted mail, between the end of a plain line and the start of the next.
-func (fo *Folder) isMarginOfFile(text []byte, end, next int) bool {
-	return len(bytes.Trim(text[fo.plain.source(end).start:fo.plain.source(next).start], "#> \r\n")) == 0
+// hasToolsMargins reports whether a part of the plain text lacks only margins, and those no comment's or quoted
+// mail's. A line that has no margin is left out whole, so no piece would hide it.
+func (fo *Folder) hasToolsMargins(text []byte, start, end int) (isTools bool) {
+	for _, sh := range fo.plain.shiftsIn(start, end) {
+		removed := text[sh.original.start:sh.original.end]
+		if bytes.ContainsAny(removed, "\r\n") {
+			return false
+		}
+		isTools = isTools || len(bytes.Trim(removed, "#> ")) > 0
+	}
+	return isTools
 }

@@ -82,6 +82,14 @@ func (p *plainText) source(at int) extent {
 	return extent{at, at + 1}
 }
 
+// shiftsIn returns the shifts after the plain text's byte at start, up to that before end.
+func (p *plainText) shiftsIn(start, end int) []shift {
+	p.source(start)
+	from := p.passed
+	p.source(end - 1)
+	return p.shifts[from:p.passed]
+}
+
 // inOriginal moves a finding of the plain text to the original.
 func (p *plainText) inOriginal(span finding.Span) finding.Span {
 	span.Start, span.End = p.source(span.Start).start, p.source(span.End-1).end

@@ -86,7 +86,7 @@ func (l *List) Merge(text []byte) {
 			best = f
 		}
 		last := &merged[len(merged)-1]
-		last.end, last.info, last.labelled = max(last.end, f.end), best.info, last.labelled || f.labelled
+		last.end, last.info, last.flags = max(last.end, f.end), best.info, last.flags|f.flags
 	}
 	l.found.packed = merged
 }

@@ -14,10 +14,17 @@ type Spans struct {
 type packedSpan struct {
 	start, end int32
 	// info is a position in infos.
-	info     uint16
-	rank     rank
-	labelled bool
+	info  uint16
+	rank  rank
+	flags flags
 }
+
+type flags uint8
+
+const (
+	labelled flags = 1 << iota
+	telling
+)
 
 // Len counts the spans.
 func (s *Spans) Len() int { return len(s.packed) }
@@ -25,7 +32,7 @@ func (s *Spans) Len() int { return len(s.packed) }
 // At returns a span.
 func (s *Spans) At(i int) Span {
 	p := &s.packed[i]
-	return Span{Start: int(p.start), End: int(p.end), Info: s.infos[p.info], Labelled: p.labelled}
+	return Span{int(p.start), int(p.end), s.infos[p.info], p.flags&labelled != 0, p.flags&telling != 0}
 }
 
 // All yields the spans in order.
@@ -45,5 +52,12 @@ func (s *Spans) add(span Span, r rank) {
 	if len(s.packed) == cap(s.packed) && len(s.packed) < maxReused { // Doubling leaves less garbage than append.
 		s.packed = slices.Grow(s.packed, len(s.packed))
 	}
-	s.packed = append(s.packed, packedSpan{int32(span.Start), int32(span.End), uint16(info), r, span.Labelled})
+	var set flags
+	if span.Labelled {
+		set |= labelled
+	}
+	if span.Telling {
+		set |= telling
+	}
+	s.packed = append(s.packed, packedSpan{int32(span.Start), int32(span.End), uint16(info), r, set})
 }

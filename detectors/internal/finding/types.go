@@ -57,6 +57,8 @@ type Span struct {
 	Info       *TypeInfo
 	// Labelled is set when a field name or a label announced the value.
 	Labelled bool
+	// Telling is set for the part of a name that stands on one line, unless that is a plain word too.
+	Telling bool
 }
 
 // The types that code outside their rules has to know.

@@ -40,7 +40,8 @@ func TestNamesThatAreHiddenAlreadyAreMostlyLeftOut(t *testing.T) {
 	half := len(text) / 2
 	spans := tagger.Finish(text, func(_, end int) bool { return end <= half })
 	hidden := slices.IndexFunc(spans, func(s Span) bool { return s.End > half })
-	if hidden > rows/20 || len(spans)-hidden != rows/2 {
+	// Those at the edge of a window may share a word with the next, and are scored.
+	if hidden == 0 || hidden > rows/20 || len(spans)-hidden != rows/2 {
 		t.Errorf("%d names were found among the hidden, and %d of the other %d", hidden, len(spans)-hidden, rows/2)
 	}
 }
