@@ -113,6 +113,28 @@ func BenchmarkGrowth(b *testing.B) {
 		b.Logf("%q", slowest)
 		report(b, worst)
 	})
+	// A piece that is cut out anywhere leaves its quotes and rows open, which no whole example does.
+	b.Run("worst_piece_64KiB", func(b *testing.B) {
+		all, random := ordinaryText(b, 256<<10), seeded(1)
+		piece := func() string { return string(all[random.IntN(len(all)-64):][:1+random.IntN(64)]) }
+		worst, slowest := 0.0, [2]string{}
+		for b.Loop() {
+			for range 5000 {
+				units := [2]string{piece(), piece()}
+				ratio := func(runs int) float64 {
+					of := func(size int) []byte { return append(fill(units[0], size/2), fill(units[1], size/2)...) }
+					return timePerByte(s, of(64<<10), runs) / timePerByte(s, of(8<<10), runs)
+				}
+				if ratio(1) > worst { // or the run was interrupted
+					if again := ratio(10); again > worst {
+						worst, slowest = again, units
+					}
+				}
+			}
+		}
+		b.Logf("%q", slowest)
+		report(b, worst)
+	})
 }
 
 // Each of these has its lines or its findings lead back over the whole text, if nothing stops that.

@@ -188,6 +188,8 @@ func worstWorkloads() []*workload {
 		prose("Near misses of instructions", "ignore all the "),
 		prose("Full-width digits", "４１１１ "),
 		prose("Signed links, each stored", "https://f.example/#?X-Amz-Signature="+strings.Repeat("0f1e2d3c", 8)+" "),
+		result("Labels under layers of escapes, each of which is scanned",
+			textBlock("\x1b[1m%2541\n"+fill(worstSize*9/10, "  tel\n_555-{.password", ""))),
 		result("Escaped text", structured(`{"text":"`+fill(worstSize, `\u0075#\u0040a\u002eio `, "")+`"}`)),
 		result("Distinct member names", structured("{"+fill(worstSize, `"k#":1`, ",")+"}")),
 		result("Emails as member names", structured("{"+fill(worstSize, `"u#@a.io":1`, ",")+"}")),

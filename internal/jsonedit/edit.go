@@ -108,7 +108,7 @@ func (d *Doc) record(start, end int, commas commaRule, text []byte) {
 
 // ExpectEdits makes room for so many more in the value's Doc, whose texts have a size in all.
 func (v Value) ExpectEdits(count, size int) {
-	v.doc.reserve(size + 2)
+	v.doc.reserve(size + size/16 + 2) // A notice or two may follow.
 	v.doc.edits, v.doc.texts = slices.Grow(v.doc.edits, count), slices.Grow(v.doc.texts, count)
 }
 
