@@ -168,7 +168,8 @@ func TestNoFindingTakesAMarginWithIt(t *testing.T) {
 
 func TestAKeyIsHiddenWhicheverOfItsLinesHaveMargins(t *testing.T) {
 	s := allPacks().NewScanner()
-	body := []string{strings.Repeat("Zq7L", 16), strings.Repeat("Hw3T", 16), strings.Repeat("Kx9m", 16), "Rb5Yd1Vn8Pc2Rb5Y"}
+	body := []string{strings.Repeat("Zq7L", 16), strings.Repeat("Hw3T", 16), strings.Repeat("Kx9m", 16),
+		"Rb5Yd1Vn8Pc2Rb5Y"}
 	lines := slices.Concat([]string{"start", "key: -----BEGIN PRIVATE" + " KEY-----"}, body,
 		[]string{"-----END PRIVATE" + " KEY-----", "id 4bf92f3577b34da6a3ce929d0e0e4736", "ready"})
 	for _, m := range margins {

@@ -271,7 +271,8 @@ func TestAnEditCanQuoteTheLineBeforeItThoughThatEndsAKey(t *testing.T) {
 func TestHalfAWrappedNameIsSoughtOnlyIfItIsNoPlainWord(t *testing.T) {
 	shown := textOf(t, newRig(t, "").result("read", textResult(
 		"+We spoke with Dr. Will\n+Okafor about the lease.\n+Will it end? Okafor knows.\n")))
-	if !strings.Contains(shown, "Will it end") || strings.Contains(shown, "Okafor") || strings.Contains(shown, "Dr. Will") {
+	if !strings.Contains(shown, "Will it end") || strings.Contains(shown, "Okafor") ||
+		strings.Contains(shown, "Dr. Will") {
 		t.Errorf("the model sees %s", shown)
 	}
 }

@@ -91,7 +91,8 @@ func TestItemsComeBackExactlyForTheirOwnerFromEachHome(t *testing.T) {
 		check(t, v.Keep(t.Context(), ada, limits, []vault.Item{issued}))
 	}
 
-	if got, want := fetchAll(t, v, ada, string(item.Placeholder)), []vault.Item{item, other}; !reflect.DeepEqual(got, want) {
+	got, want := fetchAll(t, v, ada, string(item.Placeholder)), []vault.Item{item, other}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	for _, owner := range []identity.Pseudonym{bob, ""} {

@@ -108,7 +108,8 @@ func (b *Brackets) AtEscapedBreak(text []byte, at int) {
 		start--
 	}
 	header := text[start:at]
-	isCut := bytes.ContainsAny(header, ",;|") && mayHoldHeading(b.grid.labels.names, text, extent{start, at}, extent{}, true)
+	isCut := bytes.ContainsAny(header, ",;|") &&
+		mayHoldHeading(b.grid.labels.names, text, extent{start, at}, extent{}, true)
 	if isCut || bytes.Contains(header, []byte(`\t`)) && ascii.IsAt(header, 0, ascii.Letter) {
 		b.readTo, _ = ascii.LineEnd(text, at)
 		b.tree.record.unescape(text, start, b.readTo, nil)
