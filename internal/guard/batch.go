@@ -103,7 +103,7 @@ func (b *batch) gather(numbers numbers) {
 			if !spelled {
 				b.spellings, spelled = spellingsOf(own, b.spellings), true
 			}
-			b.spellings[i].Repeated = repeats != nil && repeats[&own[i]]
+			b.spellings[i].Repeated = repeats[&own[i]]
 			b.shown = append(b.shown, shown{&own[i], b.add(&own[i], &b.spellings[i], numbers)})
 		}
 	}

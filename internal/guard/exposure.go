@@ -141,10 +141,8 @@ func rescan(l landing, in *inspection, labelled *detectors.Repeats) (hidden, car
 
 // isCarriedBy reports whether the value is within an address or a link that is more than itself.
 func (l landing) isCarriedBy(carriers inspect.Cover) bool {
-	at, _ := slices.BinarySearchFunc(carriers, l.span.Start+1,
-		func(s inspect.Span, from int) int { return s.End - from })
-	return at < len(carriers) && carriers[at].Start < l.span.End &&
-		!(inspect.Cover{l.span}).Covers(l.text, carriers[at])
+	ahead := carriers.From(l.span.Start)
+	return len(ahead) > 0 && ahead[0].Start < l.span.End && !(inspect.Cover{l.span}).Covers(l.text, ahead[0])
 }
 
 func isSensitive(typ detectors.Type, route *Route) bool {

@@ -110,7 +110,7 @@ func (c Cover) Add(spans ...Span) Cover {
 // Covers reports whether a part of text has no letter or digit outside the cover.
 func (c Cover) Covers(text []byte, part Span) bool {
 	overlaps, at := false, part.Start
-	for _, span := range c.from(part.Start) {
+	for _, span := range c.From(part.Start) {
 		if span.Start >= part.End {
 			break
 		}
@@ -122,8 +122,8 @@ func (c Cover) Covers(text []byte, part Span) bool {
 	return overlaps && !hasAlphanumeric(text[min(at, part.End):part.End])
 }
 
-// from leaves out the spans that end before a byte. That is quick if they are few.
-func (c Cover) from(at int) Cover {
+// From leaves out the spans that end before a byte. That is quick if they are few.
+func (c Cover) From(at int) Cover {
 	for first, span := range c[:min(len(c), 4)] {
 		if span.End > at {
 			return c[first:]

@@ -268,7 +268,7 @@ func (s *search) addRepeats() {
 				ahead, covered = s.cover, true
 			}
 			f := Finding{Value: v, Span: Span{found.Start, found.End}, Info: found.Info, Source: Repeated}
-			ahead = ahead.from(f.Start)
+			ahead = ahead.From(f.Start)
 			if !ahead.Covers(v.Text, f.Span) && !s.isFlooded(&f, max(len(s.found)+len(repeated), s.held()), false) {
 				s.hold(v)
 				repeated = append(withRoom(repeated, 1), f)

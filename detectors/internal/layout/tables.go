@@ -42,13 +42,13 @@ type tables struct {
 	extra int
 }
 
-// hasTime bounds that work, since a text could otherwise have all of itself read again from each of its lines.
-func (t *tables) hasTime(text []byte) bool { return t.extra < 4*len(text)+4<<10 }
+// mayDoExtra bounds that work, since a text could otherwise be read again from each of its lines.
+func (t *tables) mayDoExtra(text []byte) bool { return t.extra < 4*len(text)+4<<10 }
 
 // split puts the cells of a line into t.cells, and returns the end of the row.
 func (t *tables) split(d delimiter, text []byte, line extent) (end int) {
 	isWithinRow := t.overrun.start < line.start && line.start < t.overrun.end
-	if isWithinRow && !t.hasTime(text) {
+	if isWithinRow && !t.mayDoExtra(text) {
 		text = text[:line.end]
 	}
 	t.cells, end = d.split(t.cells[:0], text, line)
@@ -215,7 +215,7 @@ func (t *tables) cut(h *header, text []byte, line extent) (r row, end int) {
 	end = t.split(d, text, line)
 	r.cells = t.cells
 	switch {
-	case d == aligned && len(h.columns) > line.end-line.start && !t.hasTime(text):
+	case d == aligned && len(h.columns) > line.end-line.start && !t.mayDoExtra(text):
 	case d == aligned:
 		t.extra += max(0, len(h.columns)-(line.end-line.start))
 		t.spare = cellsByPosition(t.spare[:0], text, h.columns, line)
