@@ -27,8 +27,8 @@ type Scanner struct {
 	decoder   disguise.Decoder
 	nearWords []nearWord
 	// prose is nil when the model is off. inProse is set while it has a text in hand.
-	prose   *prose.Reader
-	inProse bool
+	prose               *prose.Reader
+	inProse, skipsProse bool
 	// shares lets it use other cores, which allocates.
 	shares bool
 
@@ -73,6 +73,14 @@ func (s *Scanner) ScanLong(text []byte, place Place) iter.Seq[Span] {
 	s.shares = true
 	defer func() { s.shares = false }()
 	s.scan(text, place)
+	return s.found.Detach().All
+}
+
+// ScanLayout is ScanLong without the name model, for lines that are each scanned by themselves too.
+func (s *Scanner) ScanLayout(text []byte) iter.Seq[Span] {
+	s.skipsProse = true
+	defer func() { s.skipsProse = false }()
+	s.scan(text, nil)
 	return s.found.Detach().All
 }
 
@@ -181,7 +189,7 @@ func (s *Scanner) applyRules(text []byte) {
 	for _, p := range s.detector.patterns {
 		p.scan(s, text)
 	}
-	s.inProse = s.prose != nil && s.prose.Wants(text, &s.layouts.Record)
+	s.inProse = s.prose != nil && !s.skipsProse && s.prose.Wants(text, &s.layouts.Record)
 	if s.triggered {
 		if s.shares && s.depth == 0 && len(text) >= worthSharing && s.folder.LeaveMargins() {
 			s.readLinesOnTwoCores(text)

@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"guard"},
 	{"calls", "catalog", "refusal", "analyzer"},
 	{"inspect"},
-	{"extproc", "toollock", "approval", "reveal", "telemetry"},
+	{"sheet", "extproc", "toollock", "approval", "reveal", "telemetry"},
 	{"vault", "audit"},
 	{"store", "redistest"},
 	{"policy", "flow"},

@@ -17,6 +17,7 @@ import (
 // part of a mail address or a link, since a restore rule would then take the whole to a tool that sends.
 func exposed(uses []use, in *inspection, effect policy.Effect) *refusal.Refusal {
 	var text landedText
+	sheets := landedSheets{uses: uses, scanner: in.inspector.Scanner()}
 	for own := range byValue(uses) {
 		// A search for a whole value stores nothing, and its echo is hidden.
 		isSearch := effect == policy.Read && own[0].Whole()
@@ -31,7 +32,7 @@ func exposed(uses []use, in *inspection, effect policy.Effect) *refusal.Refusal 
 			text = landedText{outer: outer}
 		}
 		var bare []landing
-		hidden, carriers := rescan(landings[0], in, &text.labelled)
+		hidden, carriers := rescan(landings[0], in, &sheets, &text.labelled)
 		for _, l := range landings {
 			switch {
 			case l.Action != inspect.Return:
@@ -111,7 +112,9 @@ func land(own []use) []landing {
 
 // rescan returns what a result would hide as sensitive in a restored string, and the string's mail
 // addresses and links. It notes the values that have a label.
-func rescan(l landing, in *inspection, labelled *detectors.Repeats) (hidden, carriers inspect.Cover) {
+func rescan(
+	l landing, in *inspection, sheets *landedSheets, labelled *detectors.Repeats,
+) (hidden, carriers inspect.Cover) {
 	v, text, output := l.Value, l.text, &in.tool.Output
 	for _, link := range links.Find(nil, text, in.route.Policy.Links.MaxLength) {
 		span := inspect.Span{Start: link.Start, End: link.End}
@@ -123,7 +126,7 @@ func rescan(l landing, in *inspection, labelled *detectors.Repeats) (hidden, car
 	if l.Notation == inspect.Literal {
 		scan = in.inspector.Scanner().ScanNumber
 	}
-	for _, found := range scan(text, &v.Place) {
+	for _, found := range sheets.join(v, slices.Clone(scan(text, &v.Place))) {
 		span := inspect.Span{Start: found.Start, End: found.End}
 		_, excepted := output.Excepts(found.Info.Type, text[span.Start:span.End], v.Place.Name(0))
 		switch {

@@ -68,7 +68,7 @@ func (c *Collector) visitFile(f File, at *jsonedit.Place, s Scope) fileKind {
 	doc := f.Value.Decoded(text, func(edited []byte) []byte {
 		return alphabet.AppendEncode(bytes.Clone(header), charset.Encode(edited))
 	})
-	s.Role, s.decoded = Prose, true
+	s.Role, s.decoded, s.sheet = Prose, true, nil
 	before := c.collected
 	c.visit(doc.Root(), at, &s)
 	c.leave(doc, before)

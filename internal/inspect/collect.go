@@ -3,10 +3,13 @@ package inspect
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/jsonedit"
+	"github.com/hushproc/hushproc/internal/sheet"
 )
 
 // MaxNesting is how many strings deep JSON may lie. Each level is a copy.
@@ -18,6 +21,7 @@ type Collector struct {
 	// crew is nil in the walk of a run, which stays one batch.
 	crew     *crew
 	harmless *harmless
+	scanner  *detectors.Scanner
 	err      error
 
 	containers jsonedit.Containers
@@ -30,10 +34,15 @@ type Collector struct {
 	way digest
 }
 
+// use gives it the scanner of its goroutine.
+func (c *Collector) use(scanner *detectors.Scanner) {
+	c.scanner, c.containers.IsHeading = scanner, scanner.IsLabel
+}
+
 func (c *Collector) reset() {
 	c.containers.Reset()
 	clear(c.steps[:cap(c.steps)])
-	*c = Collector{containers: c.containers, steps: c.steps, places: c.places}
+	*c = Collector{scanner: c.scanner, containers: c.containers, steps: c.steps, places: c.places}
 }
 
 // Enter returns the container that v is, or nil if that lies too deep.
@@ -157,6 +166,12 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 	if container == nil {
 		return
 	}
+	if s.sheet == nil && (s.Role == Data || s.Role == Prose) {
+		if found := sheet.Read(v, jsonedit.Value.Text, c.scanPage); found != nil {
+			within := *s
+			s, within.sheet = &within, found
+		}
+	}
 	before := c.collected
 	switch all := container.Whole(); {
 	case v.Kind() == jsonedit.Object:
@@ -169,6 +184,10 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 	if c.collected == before {
 		c.containers.Leave(container)
 	}
+}
+
+func (c *Collector) scanPage(text []byte) iter.Seq[detectors.Span] {
+	return c.scanner.ScanLayout(withoutPlaceholders(text))
 }
 
 // placeIn returns the memory for the places in a container. A variable of the loops would be allocated for each value.
@@ -233,7 +252,8 @@ func (c *Collector) visitEntry(v jsonedit.Value, at *jsonedit.Place, s *Scope) (
 	switch kind := v.Kind(); {
 	case s.pruning:
 		return c.visitPruned(v, at, *s)
-	case c.options.Bulk && len(c.options.Untrusted) == 0 && (kind == jsonedit.String || kind == jsonedit.Number):
+	case c.options.Bulk && len(c.options.Untrusted) == 0 && s.sheet == nil &&
+		(kind == jsonedit.String || kind == jsonedit.Number):
 		c.visitRecurring(v, kind, at, s)
 		return true
 	}
@@ -322,7 +342,7 @@ func (c *Collector) visitDocument(v jsonedit.Value, at *jsonedit.Place, s Scope)
 	if s.Nesting++; s.Role != Choice && s.Role != Typed && s.Role != Argument {
 		s.Role = Data
 	}
-	s.decoded = false
+	s.decoded, s.sheet = false, nil
 	way, before := c.way.then(inText), c.collected
 	for root := range doc.Roots() {
 		c.way = way

@@ -164,7 +164,8 @@ const longText = 16 << 10
 func (d detection) Find(_ context.Context, found []Finding, batch []Value) ([]Finding, error) {
 	for i := range batch {
 		var spans []detectors.Span
-		switch v := &batch[i]; {
+		v := &batch[i]
+		switch {
 		case v.harmless:
 		case v.Form == String && len(v.Text) >= longText:
 			many := d.each(d.scanner.ScanLong(d.textAndPlace(v)))
@@ -176,8 +177,11 @@ func (d detection) Find(_ context.Context, found []Finding, batch []Value) ([]Fi
 		case v.Form == Name:
 			spans = d.scanner.ScanName(v.Text)
 		}
+		if v.sheet != nil && (v.Form == String || v.Form == Number) {
+			spans = v.sheet.Join(v.JSON, spans)
+		}
 		for _, span := range spans {
-			if f, counts := d.findingOf(&batch[i], span); counts {
+			if f, counts := d.findingOf(v, span); counts {
 				found = append(found, f)
 			}
 		}

@@ -39,7 +39,7 @@ func openHand(detector *detectors.Detector, options Options, finders []Finder) *
 	h := hands.Get().(*hand)
 	if h.detector != detector {
 		h.detector, h.scanner = detector, detector.NewScanner()
-		h.collector.containers.IsHeading = h.scanner.IsLabel
+		h.collector.use(h.scanner)
 		clear(h.harmless.names[:])
 	}
 	for _, finder := range finders {

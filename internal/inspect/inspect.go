@@ -60,7 +60,7 @@ func Open(detector *detectors.Detector, size int) *Inspector {
 	}
 	if in.detector != detector {
 		in.detector, in.scanner = detector, detector.NewScanner()
-		in.collector.containers.IsHeading = in.scanner.IsLabel
+		in.collector.use(in.scanner)
 		clear(in.harmless.names[:])
 		clear(in.cleanNames[:])
 	}

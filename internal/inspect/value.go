@@ -3,6 +3,7 @@ package inspect
 import (
 	"github.com/hushproc/hushproc/internal/jsonedit"
 	"github.com/hushproc/hushproc/internal/policy"
+	"github.com/hushproc/hushproc/internal/sheet"
 )
 
 // A Value is one thing to inspect, with all that is known of where it stands.
@@ -76,6 +77,8 @@ type Scope struct {
 	// Nesting counts the strings that hold it as JSON.
 	Nesting uint8
 
+	// sheet, unless nil, holds what was found in it as a part of a larger text.
+	sheet *sheet.Sheet
 	// root is the depth of $.
 	root int16
 	// pruning says that Options.Keep keeps just some parts of it.

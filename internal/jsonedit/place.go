@@ -140,6 +140,14 @@ func (p *Place) Container() Value {
 	return p.in.value
 }
 
+// Containers returns at most so many of the objects and arrays around the place, the innermost first.
+func (p *Place) Containers(most int) (around []Value) {
+	for in := p.in; in != nil && len(around) < most; in = in.at.in {
+		around = append(around, in.value)
+	}
+	return around
+}
+
 // Steps returns the steps that lead on from a depth to the place, in the memory of buffer.
 func (p *Place) Steps(buffer []Step, from int) []Step {
 	count := p.Depth() - from

@@ -52,6 +52,9 @@ func (v Value) Raw() []byte {
 	return v.doc.src[start:end:end]
 }
 
+// Offset returns where the value starts in its document.
+func (v Value) Offset() int { return int(v.doc.nodes[v.index].start) }
+
 // Text returns a string decoded, a number as it was written, and otherwise nil.
 func (v Value) Text() []byte {
 	if v.doc == nil {
