@@ -34,6 +34,8 @@ func QuotedAt(text []byte, at int) (start, end int, ok bool) {
 	}
 	for i := at + 1; i < min(len(text), at+MaxQuoted) && !Is(text[i], LineBreak); i++ {
 		switch {
+		case text[i] == text[at] && i > at+1 && IsEscapedApostrophe(text, i):
+			i++
 		case text[i] == text[at] && !IsAt(text, i+1, Letter), escaped && text[i] == '\\' &&
 			ByteAt(text, i+1) == text[at]:
 			return at + 1, i, true
@@ -44,6 +46,11 @@ func QuotedAt(text []byte, at int) (start, end int, ok bool) {
 		}
 	}
 	return 0, 0, false
+}
+
+// IsEscapedApostrophe recognises how SQL, YAML and programs write that of O'Brien between single quotes.
+func IsEscapedApostrophe(text []byte, at int) bool {
+	return ByteAt(text, at+1) == '\'' && OneOf(text[at], `'\`) && IsAt(text, at+2, Alnum|Wide)
 }
 
 // These bound how far a reader looks, which keeps its work linear.

@@ -151,10 +151,18 @@ func sharedMargin(a, b []byte) (inA, inB int) {
 			c == '-' && (i == 1 || !ascii.IsAt(a, i, ascii.Alnum) || ascii.IsAt(a, i-2, ascii.Digit) && i == len(a)):
 			inA, inB, isMarked = i, j, true
 		case ascii.Is(c, ascii.Blank) && isMarked && !ascii.IsAt(a, i-2, ascii.Blank):
-			inA, inB = i, j
+			if inA, inB = i, j; opensLabelledName(a, i) {
+				return inA, inB
+			}
 		}
 	}
 	return inA, inB
+}
+
+// opensLabelledName keeps out of a margin the given name that some lines share, as in "name: Ada …".
+func opensLabelledName(line []byte, at int) bool {
+	return ascii.IsAt(line, at, ascii.Upper) && ascii.IsAt(line, at+1, ascii.Lower) &&
+		ascii.HasAt(line, at-len(": "), ": ") && ascii.IsAt(line, at-len("e: "), ascii.Letter)
 }
 
 // opensContent recognises how a row, a record or a program's comment opens.

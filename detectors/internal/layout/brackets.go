@@ -304,6 +304,8 @@ func stringAt(text []byte, at int) (value extent, f form) {
 	f = delimited
 	for i := at + 1; i < len(text); i++ {
 		switch c := text[i]; {
+		case c == text[at] && i > at+1 && ascii.IsEscapedApostrophe(text, i):
+			i++
 		case c == text[at] && (c == '"' || !ascii.IsAt(text, i+1, ascii.Letter)): // but O'Brien
 			return extent{at + 1, i}, f
 		case c == '\\' && !ascii.IsAt(text, i+1, ascii.LineBreak):

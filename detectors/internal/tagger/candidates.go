@@ -177,7 +177,7 @@ func (t *token) inStreet() bool {
 }
 
 // A streetWords gathers what the words beside a house number say.
-type streetWords struct{ kind, strong, plain, lower, capitalised, named bool }
+type streetWords struct{ kind, strong, plain, lower, capitalised, named, wrapped bool }
 
 func (w *streetWords) add(r *reader, t *token) {
 	isKind := r.namesStreet(t)
@@ -190,10 +190,23 @@ func (w *streetWords) add(r *reader, t *token) {
 	w.named = w.named || t.role != particle && t.role != streetKind && (t.shape != lower || !isKind)
 }
 
+// wrap reports whether a full line ends before a token, as one may once within a street.
+func (w *streetWords) wrap(r *reader, at int) bool {
+	end := r.tokens[at-1].end
+	if w.wrapped || r.tokens[at].gap != lineGap || r.text[end] > ' ' || !endsFullLine(r.text, end) {
+		return false
+	}
+	w.wrapped = true
+	return true
+}
+
 // suffice lets a street go without a word for "street" only if its words are all proper nouns.
 func (w streetWords) suffice() bool {
 	if w.lower {
-		return w.strong && !w.capitalised
+		return w.strong && !w.capitalised && !w.wrapped
+	}
+	if w.wrapped {
+		return w.named && w.strong
 	}
 	return w.named && (w.kind || !w.plain)
 }
@@ -219,7 +232,7 @@ func (r *reader) proposeStreetsAfter(at int) {
 	var words streetWords
 	for last := at + 1; last <= at+maxStreetWords; last++ {
 		t := &r.tokens[last]
-		if !t.inStreet() || !r.joinsStreet(last) && (last > at+1 || t.gap != commaGap) {
+		if !t.inStreet() || !r.joinsStreet(last) && (last > at+1 || t.gap != commaGap) && !words.wrap(r, last) {
 			return
 		}
 		words.add(r, t)

@@ -91,7 +91,11 @@ func (r *reader) describe(c *candidate, f *Features) (taken uint32) {
 
 	form := emptyHash.with(uint64(first.shape))
 	for i := c.first + 1; i <= c.last; i++ {
-		form = form.with(uint64(tokens[i].shape)).with(uint64(tokens[i].gap))
+		gap := tokens[i].gap
+		if gap == lineGap && c.kind == Address { // It only wraps the street.
+			gap = spaceGap
+		}
+		form = form.with(uint64(tokens[i].shape)).with(uint64(gap))
 	}
 	gapBefore, gapAfter := r.gapHash(c.first), r.gapHash(c.last+1)
 	p = p.open(Form).hashed(form).

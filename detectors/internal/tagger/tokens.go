@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hushproc/hushproc/detectors/internal/ascii"
 )
 
 // A token is a word or a number. What stands between two tokens is a gap.
@@ -160,7 +162,7 @@ func (r *reader) next() bool {
 		if kindAt(text, start)&(hasLower|hasUpper|hasDigit) != 0 {
 			break
 		}
-		if text[start] == '\\' && start+1 < len(text) && isEscapeLetter(text[start+1]) {
+		if text[start] == '\\' && start+1 < len(text) && ascii.IsEscapeLetter(text[start+1]) {
 			start++
 		}
 	}
@@ -169,7 +171,9 @@ func (r *reader) next() bool {
 	}
 	t := token{start: start, gap: spaceGap}
 	if start != r.at+1 || text[r.at] != ' ' {
-		t.gap = gapOf(text[r.at:start])
+		if t.gap = gapOf(text[r.at:start]); t.gap == otherGap && r.wrapsToIndent(start) {
+			t.gap = lineGap
+		}
 	}
 	lastPart := t.read(text)
 	if t.shape <= camel {
@@ -182,7 +186,29 @@ func (r *reader) next() bool {
 	return true
 }
 
-func isEscapeLetter(b byte) bool { return b == 'n' || b == 'r' || b == 't' }
+// wrapsToIndent reports whether a name or a street could run from the last token to an indented one, as in
+// a commit's message, a list or a comment.
+func (r *reader) wrapsToIndent(start int) bool {
+	const maxGap = 24
+	before, gap := &r.tokens[len(r.tokens)-1], r.text[r.at:start]
+	if len(gap) > maxGap || !before.isCapitalised() && before.shape != number ||
+		kindAt(r.text, start)&(hasUpper|hasDigit) == 0 {
+		return false
+	}
+	_, indent, isBreak := bytes.Cut(gap, []byte("\n"))
+	if !isBreak || !ascii.Only(gap[:len(gap)-len(indent)], ascii.Space) {
+		return false
+	}
+	mark := bytes.TrimSpace(indent)
+	isComment := string(mark) == "//" || string(mark) == "///" || string(mark) == "*" && indent[0] != '*'
+	return (len(mark) == 0 || isComment) && bytes.IndexByte(indent, '\n') < 0 && endsFullLine(r.text, r.at)
+}
+
+// endsFullLine reports whether the line up to text[at] is long enough to have been wrapped.
+func endsFullLine(text []byte, at int) bool {
+	const fullLine = 40
+	return at >= fullLine && bytes.IndexByte(text[at-fullLine:at], '\n') < 0
+}
 
 // read fills in the token's end, hash and shape, and returns where its last part starts: Marie in Anne-Marie.
 func (t *token) read(text []byte) (lastPart int) {
@@ -198,6 +224,8 @@ func (t *token) read(text []byte) (lastPart int) {
 		r, size := rune(b), 1
 		if kind == notASCII {
 			r, size, kind = wideAt(text, at)
+		} else if kind == 0 && ascii.IsEscapedApostrophe(text, at) {
+			r, size = '\'', len("''")
 		}
 		// Markdown's emphasis ends a word with an underscore.
 		if kind == 0 && !joins(r, text, at+size, first) ||

@@ -26,6 +26,9 @@ func WordEnd(text []byte, at int) int {
 			at > start && (b == '-' || b == '\'') && ascii.IsAt(text, at+1, ascii.Letter|ascii.Wide) {
 			at++
 			continue
+		} else if at > start && ascii.IsEscapedApostrophe(text, at) {
+			at += len("''")
+			continue
 		} else if !ascii.Is(b, ascii.Wide) {
 			break
 		}
