@@ -106,6 +106,7 @@ var margins = []wrapping{
 	{"grep -r", margin("./data/people.txt:")},
 	{"added lines", margin("+")},
 	{"removed lines", margin("-")},
+	{"coloured diff", margin("\x1b[32m+")},
 	{"quoted", margin("> ")},
 	{"quoted twice", margin("> > ")},
 	{"comment", margin("# ")},

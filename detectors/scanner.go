@@ -21,6 +21,7 @@ type Scanner struct {
 	detector  *Detector
 	names     *field.Cache
 	found     finding.List
+	nothing   finding.List
 	spans     []Span
 	layouts   layout.Readers
 	folder    disguise.Folder
@@ -252,9 +253,9 @@ func (s *Scanner) tryFormat(info *TypeInfo, f *rule.Format, find rule.Finder, te
 const maxDepth = 3
 
 // rescan is a [disguise.Rescan].
-func (s *Scanner) rescan(text []byte, whole bool) finding.Spans {
+func (s *Scanner) rescan(text []byte, whole bool) *finding.List {
 	if s.depth == maxDepth {
-		return finding.Spans{}
+		return &s.nothing
 	}
 	if s.inner == nil {
 		s.inner = s.detector.newScanner(s.names, s.depth+1)
@@ -270,7 +271,7 @@ func (s *Scanner) rescan(text []byte, whole bool) finding.Spans {
 	s.inner.hasHeader, s.inner.shares = false, s.shares
 	s.inner.scan(text, place)
 	s.hasHeader = s.hasHeader || s.inner.hasHeader
-	return s.inner.found.Take()
+	return &s.inner.found
 }
 
 // unescape is a [layout.Unescape].

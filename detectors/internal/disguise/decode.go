@@ -43,7 +43,7 @@ func (d *Decoder) AtLongWord(text []byte, start, end int, rescan Rescan, found *
 	}
 	d.decodedTo = end
 	var worst *finding.TypeInfo
-	spans := rescan(d.buffer, false)
+	spans := rescan(d.buffer, false).Take()
 	isDeclared := spans.Len() > 0 && isCalledBase64(text, start, end)
 	for span := range spans.All {
 		// Cursors often wrap a "token" of their own.

@@ -52,7 +52,7 @@ func (fo *Folder) LeaveMargins() bool {
 // ScanMargins adds what the lines of the text hold without their margins.
 func (fo *Folder) ScanMargins(text []byte, rescan Rescan, found *finding.List) {
 	if fo.plain.withoutMargins(text) {
-		for span := range rescan(fo.plain.text, false).All {
+		for span := range rescan(fo.plain.text, false).Take().All {
 			fo.addByLine(text, span, found)
 		}
 	}
@@ -60,7 +60,11 @@ func (fo *Folder) ScanMargins(text []byte, rescan Rescan, found *finding.List) {
 }
 
 func (fo *Folder) scanPlain(text []byte, isWhole bool, rescan Rescan, found *finding.List) {
-	for span := range rescan(fo.plain.text, isWhole).All {
+	inner := rescan(fo.plain.text, isWhole)
+	for _, whole := range inner.Splits() {
+		found.NoteSplit(fo.plain.inOriginal(whole))
+	}
+	for span := range inner.Take().All {
 		fo.add(text, span, found)
 	}
 }

@@ -51,8 +51,11 @@ func (l *List) AddAll(other *List, r rank) {
 }
 
 // NoteSplit says that a value is added line by line. Those pieces take the place of any finding
-// of its type that runs over lines within it. Such values must come in order.
+// of its type that runs over lines within it.
 func (l *List) NoteSplit(whole Span) { l.splits = append(l.splits, whole) }
+
+// Splits returns those values.
+func (l *List) Splits() []Span { return l.splits }
 
 func isSplit(text []byte, f, whole Span) bool {
 	return f.Info == whole.Info && whole.Start <= f.Start && f.End <= whole.End &&
@@ -65,6 +68,7 @@ func (l *List) Merge(text []byte) {
 		return
 	}
 	slices.SortStableFunc(l.found.packed, func(a, b packedSpan) int { return int(a.start - b.start) })
+	slices.SortFunc(l.splits, func(a, b Span) int { return a.Start - b.Start })
 	merged, placeholders, splits := l.found.packed[:0], l.placeholders, l.splits
 	var best packedSpan
 	for i, f := range l.found.packed {
