@@ -192,6 +192,21 @@ func unwrapped(text []byte, cell extent) extent {
 	return cell
 }
 
+// withinQuotes returns the content of a row that is quoted whole, as a list of lines prints it, and as a
+// spreadsheet saves a file that it has opened with the wrong delimiter.
+func withinQuotes(text []byte, line extent) extent {
+	opening := ascii.Skip(text[:line.end], line.start, ascii.Blank)
+	if opening == line.end || text[opening] != '"' && text[opening] != '\'' {
+		return line
+	}
+	row := text[opening+1 : line.end]
+	length := bytes.IndexByte(row, text[opening])
+	if length < 0 || len(bytes.TrimRight(row[length+1:], ",; ")) > 0 || !bytes.ContainsAny(row[:length], ",;|\t") {
+		return line
+	}
+	return extent{opening + 1, opening + 1 + len(bytes.TrimSuffix(row[:length], []byte(`\n`)))}
+}
+
 // isRule recognises a line that only draws: |---|:--|, ----+---- or ├───┼───┤.
 func isRule(line []byte) bool {
 	line = line[ascii.Skip(line, 0, ascii.Blank):]

@@ -60,7 +60,7 @@ var (
 	mailLook = look{all: isMailAddress}
 	looks    = []look{
 		{"birth_date", date.Is, hasBirthYear, false},
-		{"password", mayBePassword, isStrongPassword, false},
+		{password, mayBePassword, isStrongPassword, false},
 		{"passport", func(cell []byte) bool { return passportShape.Longest(cell, 0) == len(cell) }, nil, true},
 		{"phone", func(cell []byte) bool { return barePhoneShape.Longest(cell, 0) == len(cell) }, nil, true},
 	}
@@ -173,7 +173,7 @@ func (e *Excerpts) judgeColumns(text []byte, types Types) {
 		mayBeHeading := !hasMail && ascii.ClassesIn(e.cells[column].of(text))&ascii.Digit == 0
 		for i := range looks {
 			l := &looks[i]
-			if (e.nameAt > 0 || !l.needsNames) && (l.typ != "password" || !mayBeHeading) && e.has(text, column, l) {
+			if (e.nameAt > 0 || !l.needsNames) && (l.typ != password || !mayBeHeading) && e.has(text, column, l) {
 				e.columns[column] = types[l.typ]
 				break
 			}

@@ -6,7 +6,10 @@ import (
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/field"
+	"github.com/hushproc/hushproc/detectors/internal/finding"
 	"github.com/hushproc/hushproc/detectors/internal/rule"
+	"github.com/hushproc/hushproc/detectors/internal/tagger"
+	"github.com/hushproc/hushproc/detectors/internal/values/person"
 )
 
 // Any line that is no row may be a header, whatever its other headings are. What it looks like
@@ -282,7 +285,17 @@ func (t *tables) readPair(text []byte, d delimiter, name, value, next extent, fo
 	}
 	t.pairs.startOverAt(text, name)
 	t.pairs.add(text, name, value, form{trust: sure, isBare: true})
-	return followsPair && !isRule(next.of(text))
+	return (followsPair || isSomeonesName(names, name.of(text), value.of(text))) && !isRule(next.of(text))
+}
+
+// isSomeonesName tells the first row of a form, such as "Last name, Okafor", from a header.
+func isSomeonesName(names *field.Cache, label, value []byte) bool {
+	labels := headingMeaning(names, label).Labels
+	if labels == nil || labels[0].Info.Type != finding.PersonName || !isCapitalised(value[:min(len(value), 2)]) {
+		return false
+	}
+	word := value[:person.WordEnd(value, 0)]
+	return tagger.IsGivenName(word) || tagger.IsSurname(word) || person.IsLikelyFullName(value)
 }
 
 func isColumnsRule(line []byte, d delimiter) bool {

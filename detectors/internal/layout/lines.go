@@ -4,9 +4,12 @@ import "github.com/hushproc/hushproc/detectors/internal/ascii"
 
 // Lines hands each line of a text to the readers of layouts that are made of lines.
 type Lines struct {
-	tables   tables
-	indented indented
-	snapshot snapshot
+	tables    tables
+	indented  indented
+	sections  sections
+	addressed addressed
+	colons    colons
+	snapshot  snapshot
 	// wanted is set once the text is known to have such a layout's marks.
 	wanted bool
 }
@@ -29,12 +32,18 @@ func (l *Lines) read(text []byte) {
 		next, after := lineAt(text, at)
 		if !l.snapshot.read(text, line) {
 			l.indented.read(text, line)
-			l.tables.read(text, line, next)
+			l.sections.read(text, line)
+			l.addressed.read(text, line)
+			l.colons.read(text, line)
+			l.tables.read(text, withinQuotes(text, line), withinQuotes(text, next))
 		}
 		line, at = next, after
 	}
 	l.tables.finish(text)
 	l.indented.finish(text)
+	l.sections.tree.finish(text)
+	l.addressed.finish(text)
+	l.colons.grid.reset()
 	l.snapshot.finish(text)
 	l.wanted = false
 }

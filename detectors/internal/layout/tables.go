@@ -159,7 +159,8 @@ func (t *tables) rowUnder(h *header, text []byte, line extent) row {
 		if !isLoneValue(h, text, line, r.cells[0]) {
 			return h.stray()
 		}
-	case broken.cells > 0 && h.strays <= 1 && broken.cells+len(r.cells)-1 == len(h.columns) && len(r.cells) > 1:
+	case broken.cells > 0 && h.strays <= 1 && broken.cells+len(r.cells)-1 == len(h.columns) && len(r.cells) > 1 &&
+		!h.isMargin(text, r.cells[0]):
 		r.first = broken.cells - 1
 		t.readBrokenCell(h, text, r.first, broken.last)
 	case surplus == 0 && (isNear || isInStyle):
@@ -187,6 +188,11 @@ func isLoneValue(h *header, text []byte, line, cell extent) bool {
 		return end == cell.end
 	}
 	return language.IsAbsent(line.trimmed(text).of(text)) || slices.ContainsFunc(h.columns[0].Labels, isValue)
+}
+
+// isMargin reports whether a row opens with the same cell as its header, such as a container's name in a log.
+func (h *header) isMargin(text []byte, first extent) bool {
+	return !first.isEmpty() && bytes.Equal(first.of(text), h.columns[0].heading.of(text))
 }
 
 func (h *header) stray() row {

@@ -41,7 +41,7 @@ func (t trust) admits(l *rule.Label, value []byte) bool {
 	return all&ascii.Digit != 0 || t == noPlainWords && !ascii.Is(value[0], ascii.Lower)
 }
 
-const streetAddress finding.Type = "street_address"
+const streetAddress, password finding.Type = "street_address", "password"
 
 // looksLikeStreet wants a house number first, or last after a few plain words.
 func looksLikeStreet(value []byte) bool {
@@ -56,6 +56,12 @@ func looksLikeStreet(value []byte) bool {
 func isNumberedWord(value []byte) bool {
 	word := ascii.SkipBack(value, len(value), ascii.Digit, len(value))
 	return len(value)-word >= 2 && word > 0 && ascii.Only(value[1:word], ascii.Lower)
+}
+
+// looksLikeKey also knows hex, which has one case.
+func looksLikeKey(value []byte) bool {
+	const shortestHex = 20
+	return looksRandom(value) || len(value) >= shortestHex && ascii.Only(value, ascii.Hex)
 }
 
 func looksRandom(value []byte) bool {
