@@ -3,6 +3,7 @@ package detectors
 import (
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/disguise"
@@ -25,17 +26,20 @@ type Scanner struct {
 	spans     []Span
 	layouts   layout.Readers
 	folder    disguise.Folder
+	unescaper disguise.Unescaper
 	decoder   disguise.Decoder
 	nearWords []nearWord
 	// prose is nil when the model is off. inProse is set while it has a text in hand.
 	prose               *prose.Reader
 	inProse, skipsProse bool
+	// leavesProse is set once it is known that the model reads the text's plain form instead.
+	leavesProse atomic.Bool
 	// shares lets it use other cores, which allocates.
 	shares bool
 
 	// inner scans what this scanner has folded or decoded.
 	inner *Scanner
-	// aside scans a long text's lines on another core.
+	// aside scans a long text's plain form on another core.
 	aside *Scanner
 	depth int
 
@@ -119,11 +123,12 @@ func (s *Scanner) scan(text []byte, place Place) {
 
 func (s *Scanner) scanOnTwoCores(text []byte) {
 	var tagged *prose.Tagged
+	s.leavesProse.Store(false)
 	cores.Both(func() {
 		s.runTriggers(text)
 		s.applyRules(text)
-	}, func() { tagged = s.prose.Tag(text, cores.Share) })
-	if !tagged.IsDone && s.found.Len() > 0 {
+	}, func() { tagged = s.prose.Tag(text, cores.Share, &s.leavesProse) })
+	if s.inProse && !tagged.IsDone && s.found.Len() > 0 {
 		hidden := marks.New(len(text))
 		for i := range s.found.Len() {
 			span := s.found.At(i)
@@ -192,27 +197,48 @@ func (s *Scanner) applyRules(text []byte) {
 	}
 	s.inProse = s.prose != nil && !s.skipsProse && s.prose.Wants(text, &s.layouts.Record)
 	if s.triggered {
-		if s.shares && s.depth == 0 && len(text) >= worthSharing && s.folder.LeaveMargins() {
-			s.readLinesOnTwoCores(text)
-		} else {
-			s.hasHeader = s.layouts.Finish(text)
-		}
-		s.folder.Scan(text, &s.hasHeader, s.rescan, &s.found)
+		s.readLinesAndDisguises(text)
+		s.folder.Forget()
 		s.decoder.Reset()
 		s.triggered, s.longRead, s.nearWords = false, extent{}, s.nearWords[:0]
 	}
 }
 
-// readLinesOnTwoCores has the lines scanned without their margins meanwhile, which takes as long as the first scan.
-func (s *Scanner) readLinesOnTwoCores(text []byte) {
+func (s *Scanner) readLinesAndDisguises(text []byte) {
+	if s.depth == maxDepth {
+		s.hasHeader = s.layouts.Finish(text)
+		return
+	}
+	s.hasHeader = false
+	isUndone, hasHeader := s.folder.UndoAll(text), false
+	if isUndone {
+		s.leavesProse.Store(true)
+	}
+	if s.shares && len(text) >= worthSharing {
+		hasHeader = s.readLinesOnTwoCores(text)
+	} else {
+		hasHeader = s.layouts.Finish(text)
+		s.folder.ScanAll(text, s.rescan, &s.found)
+	}
+	inPlainForm := s.hasHeader
+	s.hasHeader = hasHeader
+	s.folder.ScanRest(text, &s.hasHeader, s.rescan, &s.found)
+	s.hasHeader, s.inProse = s.hasHeader || inPlainForm, s.inProse && !isUndone
+}
+
+// readLinesOnTwoCores has the text's plain form scanned meanwhile, which takes as long as the first scan.
+func (s *Scanner) readLinesOnTwoCores(text []byte) (hasHeader bool) {
 	if s.aside == nil {
 		s.aside = s.detector.NewScanner()
 	}
 	aside := s.aside
-	aside.inProse, aside.shares = s.inProse, true
-	cores.Both(func() { s.hasHeader = s.layouts.Finish(text) },
-		func() { aside.folder.ScanMargins(text, aside.rescan, &aside.found) })
+	aside.depth, aside.inProse, aside.shares, aside.hasHeader = s.depth, s.inProse, true, false
+	aside.layouts.Record.Place = s.layouts.Record.Place // The readers of lines do not ask it.
+	cores.Both(func() { hasHeader = s.layouts.Finish(text) },
+		func() { s.folder.ScanAll(text, aside.rescan, &aside.found) })
+	aside.layouts.Record.Place, s.hasHeader = nil, s.hasHeader || aside.hasHeader
 	s.found.AddAll(&aside.found, finding.ByFormat)
+	return hasHeader
 }
 
 // conclude finds the names that no rule has.
@@ -278,7 +304,7 @@ func (s *Scanner) rescan(text []byte, whole bool) *finding.List {
 func (s *Scanner) unescape(text []byte, start, end int, place Place) {
 	own := s.layouts.Record.Place
 	s.layouts.Record.Place = place
-	s.folder.Unescape(text, start, end, s.rescan, &s.found)
+	s.unescaper.Scan(text, start, end, s.rescan, &s.found)
 	s.layouts.Record.Place = own
 }
 

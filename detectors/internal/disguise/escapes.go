@@ -10,15 +10,18 @@ import (
 	"github.com/hushproc/hushproc/detectors/internal/finding"
 )
 
-// Unescape adds what the string text[start:end] holds once its escapes are undone.
-func (fo *Folder) Unescape(text []byte, start, end int, rescan Rescan, found *finding.List) {
+// An Unescaper reads the strings within a text.
+type Unescaper struct{ plain plainText }
+
+// Scan adds what the string text[start:end] holds once its escapes are undone.
+func (u *Unescaper) Scan(text []byte, start, end int, rescan Rescan, found *finding.List) {
 	undo := undoEscape
 	if bytes.Contains(text[start:end], []byte(`{""`)) {
 		undo = undoDoubledQuote
 	}
-	fo.plain.fill(text, extent{start, end}, undo)
-	fo.scanPlain(text, true, rescan, found)
-	fo.plain.reset(0)
+	u.plain.fill(text, extent{start, end}, undo)
+	u.plain.scan(text, true, rescan, found)
+	u.plain.reset(0)
 }
 
 // undoDoubledQuote is for JSON in a cell of a CSV file.

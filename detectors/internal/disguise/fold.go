@@ -99,8 +99,8 @@ func (fo *Folder) isFolded(text []byte, at int) bool {
 	return size > 0
 }
 
-// scanWindows scans the text around each disguise, and reports whether that was all of it.
-func (fo *Folder) scanWindows(text []byte, rescan Rescan, found *finding.List) (isWhole bool) {
+// scanWindows scans the text around each disguise.
+func (fo *Folder) scanWindows(text []byte, rescan Rescan, found *finding.List) {
 	windows := fo.disguised
 	for i := 0; i < len(windows); i++ {
 		// A window takes in whole words, and any window that those reach.
@@ -109,12 +109,10 @@ func (fo *Folder) scanWindows(text []byte, rescan Rescan, found *finding.List) (
 		for ; i+1 < len(windows) && windows[i+1].start <= end; i++ {
 			end = ascii.Skip(text, min(len(text), max(end, windows[i+1].end)), ascii.Visible|ascii.Wide)
 		}
-		isWhole = start == 0 && end == len(text)
 		if fo.plain.fill(text, extent{start, end}, fold) {
-			fo.scanPlain(text, isWhole, rescan, found)
+			fo.plain.scan(text, start == 0 && end == len(text), rescan, found)
 		}
 	}
-	return isWhole
 }
 
 // endsUserinfo recognises the @ of a URL, which looks like an address's once a %2F before it is decoded.

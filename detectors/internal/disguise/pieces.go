@@ -14,13 +14,13 @@ var armour = match.MustShape(`[#> ]{0,8}-----(BEGIN|END) [A-Z\d ]{1,40}-----`)
 
 // addByLine leaves a tool's margins out of a value that runs over lines. Its placeholder would
 // otherwise bring them into a file that is written back without them.
-func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List) {
-	value := fo.plain.text[:span.End]
-	if end, next := ascii.LineEnd(value, span.Start); next >= span.End || !fo.hasToolsMargins(text, end, span.End) {
-		fo.add(text, span, found)
+func (p *plainText) addByLine(text []byte, span finding.Span, found *finding.List) {
+	value := p.text[:span.End]
+	if end, next := ascii.LineEnd(value, span.Start); next >= span.End || !p.hasToolsMargins(text, end, span.End) {
+		p.add(text, span, found)
 		return
 	}
-	found.NoteSplit(fo.plain.inOriginal(span))
+	found.NoteSplit(p.inOriginal(span))
 	for at := span.Start; at < len(value); at = ascii.Skip(value, at, ascii.Blank) {
 		piece := finding.Span{Start: at, Info: span.Info}
 		piece.End, at = ascii.LineEnd(value, at)
@@ -31,14 +31,14 @@ func (fo *Folder) addByLine(text []byte, span finding.Span, found *finding.List)
 		// A word such as "Street" or "May" is not to be sought in the rest of the message.
 		piece.Telling = span.Info.Type == finding.PersonName && !person.IsEveryday(line)
 		piece.Labelled = span.Labelled && span.Info.Kind == finding.Secret
-		fo.add(text, piece, found)
+		p.add(text, piece, found)
 	}
 }
 
 // hasToolsMargins reports whether a part of the plain text lacks only margins, and those no comment's or quoted
 // mail's. A line that has no margin is left out whole, so no piece would hide it.
-func (fo *Folder) hasToolsMargins(text []byte, start, end int) (isTools bool) {
-	for _, sh := range fo.plain.shiftsIn(start, end) {
+func (p *plainText) hasToolsMargins(text []byte, start, end int) (isTools bool) {
+	for _, sh := range p.shiftsIn(start, end) {
 		removed := text[sh.original.start:sh.original.end]
 		if bytes.ContainsAny(removed, "\r\n") {
 			return false

@@ -96,4 +96,22 @@ func (p *plainText) inOriginal(span finding.Span) finding.Span {
 	return span
 }
 
+// scan adds what the plain text holds. isWhole says that it stands for all of the original.
+func (p *plainText) scan(text []byte, isWhole bool, rescan Rescan, found *finding.List) {
+	inner := rescan(p.text, isWhole)
+	for _, whole := range inner.Splits() {
+		found.NoteSplit(p.inOriginal(whole))
+	}
+	for span := range inner.Take().All {
+		p.add(text, span, found)
+	}
+}
+
+// add takes a finding of the plain text.
+func (p *plainText) add(text []byte, span finding.Span, found *finding.List) {
+	if span = p.inOriginal(span); span.Info.Type != finding.Email || !endsUserinfo(text, span) {
+		found.Add(span, finding.ByFormat)
+	}
+}
+
 type extent struct{ start, end int }

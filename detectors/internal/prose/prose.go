@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
@@ -65,11 +66,12 @@ func (t *Tagged) Release(text []byte) {
 	}
 }
 
-// Tag does the slow part of Read ahead. It may run while another goroutine uses the reader.
-func (r *Reader) Tag(text []byte, share tagger.Share) *Tagged {
+// Tag does the slow part of Read ahead. It may run while another goroutine uses the reader, and ends early
+// once it is not wanted.
+func (r *Reader) Tag(text []byte, share tagger.Share, unwanted *atomic.Bool) *Tagged {
 	t := spare.Get().(*Tagged)
 	t.tagger.LoneNames, t.tagger.Share = r.tagger.LoneNames, share
-	t.IsDone, t.IsHidden = t.tagger.Begin(text), nil
+	t.IsDone, t.IsHidden = t.tagger.Begin(text, unwanted), nil
 	return t
 }
 

@@ -11,6 +11,7 @@ package tagger
 import (
 	_ "embed"
 	"slices"
+	"sync/atomic"
 )
 
 // Kind is what a span holds.
@@ -129,10 +130,11 @@ func (t *Tagger) Find(text []byte) []Span {
 	return t.Finish(text, nil)
 }
 
-// Begin does a part of Find. It stops where candidates come so thick that it pays to wait for what the rules find.
-func (t *Tagger) Begin(text []byte) (isDone bool) {
+// Begin does a part of Find. It stops where candidates come so thick that it pays to wait for what the rules find,
+// and once the rest is unwanted.
+func (t *Tagger) Begin(text []byte, unwanted *atomic.Bool) (isDone bool) {
 	const tokensEach = 4
-	for t.open(text); t.inWindow && len(t.reader.candidates) < window/tokensEach; t.nextWindow() {
+	for t.open(text); t.inWindow && len(t.reader.candidates) < window/tokensEach && !unwanted.Load(); t.nextWindow() {
 		t.judge()
 	}
 	return !t.inWindow

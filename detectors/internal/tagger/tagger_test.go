@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"unicode/utf8"
 )
@@ -34,7 +35,7 @@ func TestNamesThatAreHiddenAlreadyAreMostlyLeftOut(t *testing.T) {
 	const row, rows = "Mike Collins;\n", 3 * window
 	text := []byte(strings.Repeat(row, rows))
 	var tagger Tagger
-	if tagger.Begin(text) {
+	if tagger.Begin(text, new(atomic.Bool)) {
 		t.Fatal("a list of names was read to its end without waiting")
 	}
 	half := len(text) / 2
