@@ -50,6 +50,9 @@ func (p *plainText) withoutMargins(text []byte) bool {
 // takes adds the line to the run if it opens as the others do.
 func (r *marginRun) takes(text, line []byte, next int) bool {
 	margin := text[r.margin.start:r.margin.end]
+	if ascii.Only(margin, ascii.Letter|ascii.Blank) { // It has no mark.
+		return false
+	}
 	length, _ := sharedMargin(margin, line)
 	if length == 0 && r.rest.start == r.rest.end {
 		if title := ascii.TitleLength(margin); title > 0 {
@@ -66,7 +69,7 @@ func (r *marginRun) takes(text, line []byte, next int) bool {
 
 func (p *plainText) keepRun(text []byte, r marginRun) {
 	margin := text[r.margin.start:r.margin.end]
-	if bullet := bytes.TrimLeft(margin, " "); r.rest.start == r.rest.end || string(bullet) == "- " {
+	if r.rest.start == r.rest.end || string(bytes.TrimLeft(margin, " ")) == "- " {
 		return
 	}
 	p.keepLine(text, r.margin, r.rest.start)

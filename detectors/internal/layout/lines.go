@@ -28,16 +28,20 @@ func (l *Lines) AtFilling(text []byte, at int) {
 }
 
 func (l *Lines) read(text []byte) {
+	areWords := false
 	for line, at := lineAt(text, 0); line.start < len(text); {
 		next, after := lineAt(text, at)
-		if !l.snapshot.read(text, line) {
+		nextIsWords := isWords(next.of(text))
+		if areWords = areWords && nextIsWords; areWords && l.isIdle(text) {
+			l.tables.previous, l.tables.wasRow = line, false
+		} else if !l.snapshot.read(text, line) {
 			l.indented.read(text, line)
 			l.sections.read(text, line)
 			l.addressed.read(text, line)
 			l.colons.read(text, line)
 			l.tables.read(text, withinQuotes(text, line), withinQuotes(text, next))
 		}
-		line, at = next, after
+		line, at, areWords = next, after, nextIsWords
 	}
 	l.tables.finish(text)
 	l.indented.finish(text)
@@ -46,4 +50,23 @@ func (l *Lines) read(text []byte) {
 	l.colons.grid.reset()
 	l.snapshot.finish(text)
 	l.wanted = false
+}
+
+// isIdle reports whether no reader is within a layout, or expects one to open.
+func (l *Lines) isIdle(text []byte) bool {
+	t := &l.tables
+	return len(l.indented.tree.nodes) == 0 && l.sections.tree.depth() == 0 && !l.colons.grid.current.isSet() &&
+		!t.grid.current.isSet() && !t.grid.candidate.isSet() && !t.opensText(text) &&
+		max(t.quotedTo, t.headerEnd) <= t.previous.end
+}
+
+// isWords recognises a line that has nothing by which a layout could open: only words, and single spaces between.
+func isWords(line []byte) bool {
+	for i, b := range line {
+		if !ascii.Is(b, ascii.Alnum|ascii.Dot|ascii.PlusSlash) &&
+			(b != ' ' || i == 0 || !ascii.Is(line[i-1], ascii.Alnum|ascii.Dot)) {
+			return false
+		}
+	}
+	return len(line) > 0
 }

@@ -50,7 +50,7 @@ func readSpoken(text []byte, at int) int {
 		return 0
 	}
 	end := Read(text, at)
-	if end == 0 || !isCalledPhone(text, at, end) || !isDialable(text, at, end) {
+	if end == 0 || !isDialable(text, at, end) || !isCalledPhone(text, at, end) {
 		return 0
 	}
 	return end
