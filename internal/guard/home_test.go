@@ -185,6 +185,32 @@ tools:
 	}
 }
 
+func TestAnApostropheLosesItsEscapeWhereItLeavesItsQuotes(t *testing.T) {
+	for _, escaped := range []string{`O''Brien`, `O\'Brien`} {
+		r := newRig(t, "")
+		r.list(closedTool)
+		token := anyPlaceholder.FindString(r.result("t", textResult("insert into c (last_name) values ('"+escaped+"');")))
+		for _, test := range []struct{ argument, sent, want string }{
+			{"name", "%", "O'Brien"},
+			{"content", "last_name,tier\n%,gold\n", "last_name,tier\nO'Brien,gold\n"},
+			{"content", "Dear Ms %,", "Dear Ms O'Brien,"},
+			{"query", "select 1 from c where n = '%'", "select 1 from c where n = 'O''Brien'"},
+			{"content", "insert into c values ('%');", "insert into c values ('" + escaped + "');"},
+			{"oldText", "%", escaped},
+			{"new_string", "Ms %", "Ms " + escaped},
+		} {
+			call := func(text string) string { return callOf("save", `{"`+test.argument+`":`+quoted(text)+`}`) }
+			got := r.run(trip{
+				request:  call(strings.Replace(test.sent, "%", token, 1)),
+				response: []string{answerOf(textResult("saved " + test.want))},
+			})
+			if wantSame(t, got.server, call(test.want)); strings.Contains(got.client, "Brien") {
+				t.Errorf("the echo is shown: %s", got.client)
+			}
+		}
+	}
+}
+
 func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	password := "Zq7'Lm2" + `Vx9$Kc4`
 	for name, file := range map[string]string{
@@ -193,6 +219,8 @@ func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 		"JSON's twins": `{"a": {"last_name": "M\u00fcller"}, "b": {"last_name": "Müller"}, "a@example.com": 1}`,
 		"CSV":          "last_name,address\nO'Brien,\"7 Birch Road, Leeds\"\n",
 		"SQL":          "insert into c (last_name, email) values ('O''Brien', 'o''b@example.com');",
+		"SQL's lines":  "-- dump\nCOMMENT ON TABLE c IS 'Asked for by\nour customer Sean O''Brien today';",
+		"a comment":    "c = {'last_name': 'O\\'Brien'} # for O\\'Brien\n",
 		"Python":       "contact = {'last_name': 'O\\'Brien', 'email': 'a@example.com'}\n",
 		"XML":          `<p><last_name>Ng</last_name><a href="` + signedURL + `&amp;x=1">a@example.com</a></p>`,
 		"repeats":      "password = 'Zq7Lm2Vx9Kc4'\ngroup comp.Zq7Lm2Vx9Kc4.announce 1\n",

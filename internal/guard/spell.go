@@ -73,6 +73,9 @@ func spellingsOf(own []inspect.Decision, spellings []spelling) []spelling {
 		default:
 			spelling.Stood = place.Enclosure
 		}
+		if place.Enclosure != quoting.SingleQuotes && quoting.HasEscapedApostrophes(d.Text()) {
+			spelling.Stood |= quoting.UnseenQuotes
+		}
 	}
 	return spellings
 }
@@ -107,6 +110,7 @@ func repeatsIn(plan *inspect.Plan, route *Route) (repeats map[*inspect.Decision]
 
 // spell gives each use its replacement.
 func spell(uses []use, route *Route) *refusal.Refusal {
+	unescaped := map[*vault.Item]*vault.Item{}
 	for own := range byValue(uses) {
 		v, spans := own[0].Value, make([]quoting.Span, len(own))
 		for i, u := range own {
@@ -117,6 +121,13 @@ func spell(uses []use, route *Route) *refusal.Refusal {
 			syntax = quoting.SQL
 		}
 		for i, place := range quoting.Places(syntax, v.Text, spans) {
+			if item := own[i].item; quoting.HasEscapedApostrophes(item.Value) && place.HasLeft(item.Stood, v.Place.Name(0)) {
+				if unescaped[item] == nil {
+					unescaped[item] = new(*item)
+					unescaped[item].Value, unescaped[item].Spelling = quoting.Unescaped(item.Value), vault.Spelling{}
+				}
+				own[i].item = unescaped[item]
+			}
 			if u := own[i]; !u.spellAt(place) {
 				u.Action, u.Reason = policy.Block, "its value would change the syntax around it"
 				return breaksSyntax(u, syntax, route)

@@ -6,7 +6,7 @@ import (
 )
 
 // An Enclosure is a set of the things that can stand around a value. The values are stored.
-type Enclosure uint8
+type Enclosure uint16
 
 // The enclosures: quotes, the separators of a table's cells, and the tags of markup.
 const (
@@ -18,6 +18,8 @@ const (
 	Tabs
 	Bars
 	Tags
+	// UnseenQuotes are single ones that the text did not show, such as those on other lines.
+	UnseenQuotes
 )
 
 // marks are the bytes that have a meaning within each enclosure.
