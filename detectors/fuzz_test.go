@@ -156,6 +156,20 @@ func TestATextOfNothingButDisguisesTakesLittleMemory(t *testing.T) {
 	}
 }
 
+func TestARowOfMillionsOfCellsTakesLittleMemory(t *testing.T) {
+	const size = 3 << 20
+	for _, row := range [][2]string{{"password", "\t"}, {"password", "  a"}, {"insert into t (dob) values (", ","}} {
+		s, text := allPacks().NewScanner(), []byte(row[0]+strings.Repeat(row[1], size/len(row[1]))+"dob\nx  y")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.Scan(text, nil)
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; taken > 8*size {
+			t.Errorf("%q takes %d times its size", row, taken/size)
+		}
+	}
+}
+
 // Readers look both ways from a trigger, and a text may start or stop anywhere.
 func TestExamplesCutAtAnyByte(t *testing.T) {
 	s := allPacks().NewScanner()

@@ -47,8 +47,6 @@ type Scanner struct {
 	longRead extent
 	// triggered is set once an action has run, so that clean values skip the reset.
 	triggered bool
-	// hasHeader is set if the last text with any trigger had a table's header, in some plain form.
-	hasHeader bool
 }
 
 // NewScanner returns a scanner, which is worth reusing.
@@ -206,39 +204,35 @@ func (s *Scanner) applyRules(text []byte) {
 
 func (s *Scanner) readLinesAndDisguises(text []byte) {
 	if s.depth == maxDepth {
-		s.hasHeader = s.layouts.Finish(text)
+		s.found.HasHeader = s.layouts.Finish(text)
 		return
 	}
-	s.hasHeader = false
-	isUndone, hasHeader := s.folder.UndoAll(text), false
-	if isUndone {
+	leavesProse := s.folder.UndoAll(text)
+	if leavesProse {
 		s.leavesProse.Store(true)
 	}
 	if s.shares && len(text) >= worthSharing {
-		hasHeader = s.readLinesOnTwoCores(text)
+		s.readLinesOnTwoCores(text)
 	} else {
-		hasHeader = s.layouts.Finish(text)
+		s.found.HasHeader = s.layouts.Finish(text)
 		s.folder.ScanAll(text, s.rescan, &s.found)
 	}
-	inPlainForm := s.hasHeader
-	s.hasHeader = hasHeader
-	s.folder.ScanRest(text, &s.hasHeader, s.rescan, &s.found)
-	s.hasHeader, s.inProse = s.hasHeader || inPlainForm, s.inProse && !isUndone
+	s.folder.ScanRest(text, s.rescan, &s.found)
+	s.inProse = s.inProse && !leavesProse
 }
 
 // readLinesOnTwoCores has the text's plain form scanned meanwhile, which takes as long as the first scan.
-func (s *Scanner) readLinesOnTwoCores(text []byte) (hasHeader bool) {
+func (s *Scanner) readLinesOnTwoCores(text []byte) {
 	if s.aside == nil {
 		s.aside = s.detector.NewScanner()
 	}
 	aside := s.aside
-	aside.depth, aside.inProse, aside.shares, aside.hasHeader = s.depth, s.inProse, true, false
+	aside.depth, aside.inProse, aside.shares = s.depth, s.inProse, true
 	aside.layouts.Record.Place = s.layouts.Record.Place // The readers of lines do not ask it.
-	cores.Both(func() { hasHeader = s.layouts.Finish(text) },
+	cores.Both(func() { s.found.HasHeader = s.layouts.Finish(text) },
 		func() { s.folder.ScanAll(text, aside.rescan, &aside.found) })
-	aside.layouts.Record.Place, s.hasHeader = nil, s.hasHeader || aside.hasHeader
+	aside.layouts.Record.Place = nil
 	s.found.AddAll(&aside.found, finding.ByFormat)
-	return hasHeader
 }
 
 // conclude finds the names that no rule has.
@@ -294,9 +288,8 @@ func (s *Scanner) rescan(text []byte, whole bool) *finding.List {
 	if whole {
 		place = s.layouts.Record.Place
 	}
-	s.inner.hasHeader, s.inner.shares = false, s.shares
+	s.inner.shares = s.shares
 	s.inner.scan(text, place)
-	s.hasHeader = s.hasHeader || s.inner.hasHeader
 	return &s.inner.found
 }
 

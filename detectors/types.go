@@ -66,6 +66,8 @@ type Span = finding.Span
 //	// Member returns member i of the record that holds the field Name(up). text is nil unless the member
 //	// is a string, a number or a boolean. Scanners count i up from 0, and keep neither slice past the next call.
 //	Member(up, i int) (name, text []byte, ok bool)
+//
+// A place may also have IsListed(up int) bool, which says that that record is an element of a list.
 type Place = layout.Place
 
 // Packs lists the built-in packs.

@@ -79,7 +79,8 @@ func (t *landedText) unrepeated(route *Route) *refusal.Refusal {
 
 func unlabelled(u use, route *Route) *refusal.Refusal {
 	return wouldBeReadable(u, route, "stand where nothing says what it is",
-		"Keep it under the name or label that it had in the result, such as password = or passport_number.")
+		"Keep it under the name or label that it had in the result, such as password = or passport_number. "+
+			"If that is a header row or a section's title, send the lines from there on too.")
 }
 
 // A landing is a restored value in the text that the tool would get.

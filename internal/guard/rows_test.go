@@ -69,6 +69,10 @@ func TestASheetInPiecesIsReadAsOneTable(t *testing.T) {
 			`{"row":1,"col":0,"value":1},{"row":1,"col":1,"value":"%s"},{"row":1,"col":2,"value":"%s"}]`,
 		`{"rowData":[{"values":[{"formattedValue":"last_name"},{},{"formattedValue":"dob"}]},{"values":[` +
 			`{"userEnteredValue":{"stringValue":"%[1]s"},"formattedValue":"%[1]s"},{},{"formattedValue":"%[2]s"}]}]}`,
+		`[["Contact"],["last_name","dob"],["%s","%s"]]`,
+		`[["Group A","Group B"],["last_name","dob"],["%s","%s"]]`,
+		`[["Plan","gold","basic"],["Last name","%s",null],["Date of birth","%[2]s","%[2]s"]]`,
+		`{"A1":"last_name","B1":"dob","A2":{"v":"%[1]s","r":"<t>%[1]s</t>"},"B2":"%[2]s"}`,
 		`[[{"value":"last_name"},{"value":"dob"}],[{"value":"%s"},{"value":"%s"}]]`,
 	} {
 		given, want := fmt.Sprintf(sheet, "Okafor", "1984-03-17"), fmt.Sprintf(sheet, "«person_name»", "«birth_date»")
@@ -115,4 +119,11 @@ func TestAValueGoesHomeToASheetOnlyUnderItsHeading(t *testing.T) {
 	wantSame(t, got.server, callOf("save", fmt.Sprintf(cells, "passport_number", "X48213377")))
 	got = r.run(trip{request: callOf("save", fmt.Sprintf(cells, "note", token))})
 	r.wantRefusal(t, got, "placeholder", refusal.WouldBeReadable)
+}
+
+func TestAListOfSecretsOnlyDescribesThem(t *testing.T) {
+	r, list := newRig(t, ""), structured(`{"passwords":[{"site":"GitHub","login":"jdoe42"}]}`)
+	wantSame(t, r.result("t", list), answerOf(list))
+	wantSame(t, r.result("t", structured(`{"passwords":{"jdoe":"Wint3r!2024"}}`)),
+		answerOf(structured(`{"passwords":{"jdoe":"«password»"}}`)))
 }

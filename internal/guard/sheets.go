@@ -21,7 +21,7 @@ type landedSheets struct {
 // join adds to the findings in a restored string those of the sheet that it is a piece of, if there is one.
 func (l *landedSheets) join(v *inspect.Value, own []detectors.Span) []detectors.Span {
 	for _, container := range slices.Backward(v.Place.Containers(sheet.MaxDepth)) {
-		if !container.InSameDoc(v.JSON) {
+		if !container.Value().InSameDoc(v.JSON) {
 			continue
 		}
 		if found := l.sheetOf(container); found != nil {
@@ -31,13 +31,13 @@ func (l *landedSheets) join(v *inspect.Value, own []detectors.Span) []detectors.
 	return own
 }
 
-func (l *landedSheets) sheetOf(container jsonedit.Value) *sheet.Sheet {
-	found, isRead := l.read[container]
+func (l *landedSheets) sheetOf(container *jsonedit.Container) *sheet.Sheet {
+	found, isRead := l.read[container.Value()]
 	if !isRead {
 		if found = sheet.Read(container, l.textOf, l.scanner.ScanLayout); l.read == nil {
 			l.read = map[jsonedit.Value]*sheet.Sheet{}
 		}
-		l.read[container] = found
+		l.read[container.Value()] = found
 	}
 	return found
 }

@@ -167,7 +167,7 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 		return
 	}
 	if s.sheet == nil && (s.Role == Data || s.Role == Prose) {
-		if found := sheet.Read(v, jsonedit.Value.Text, c.scanPage); found != nil {
+		if found := sheet.Read(container, jsonedit.Value.Text, c.scanPage); found != nil {
 			within := *s
 			s, within.sheet = &within, found
 		}

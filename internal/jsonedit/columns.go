@@ -74,7 +74,8 @@ func (row *Container) cellName(index int) []byte {
 	if index < len(t.columns) && at.index > t.headerRow {
 		column = t.columns[index]
 	}
-	if row.length == 2 && index == 1 && (column == nil || t.headerRow >= 0 && !row.walk.isHeading(column)) {
+	isHeading := at.index == t.headerRow && index < len(t.columns) && row.walk.isHeading(t.columns[index])
+	if row.length == 2 && index == 1 && !isHeading && (column == nil || t.headerRow >= 0 && !row.walk.isHeading(column)) {
 		if first := (Value{row.value.doc, row.value.index + 1}); first.Kind() == String {
 			return first.Text()
 		}
@@ -109,6 +110,24 @@ func (row *Container) standsOverValues() bool {
 			return bytes.ContainsAny(first.Text(), " 0123456789") && !row.walk.isHeading(first.Text())
 		}
 		break
+	}
+	return false
+}
+
+func (c *Containers) headings(names [][]byte) (count int) {
+	for _, name := range names {
+		if c.isHeading(name) {
+			count++
+		}
+	}
+	return count
+}
+
+// HasPlainHeader reports whether an array of rows has its columns declared beside it, or opens with
+// two known headings. If not, only a reader of whole tables can tell what its cells are.
+func (c *Container) HasPlainHeader() bool {
+	for _, first := range c.value.Elements() {
+		return c.walk.headings(columnNames(first)) > 1 || len(declaredColumns(c.at.Container())) > 0
 	}
 	return false
 }

@@ -109,6 +109,9 @@ func (c *Containers) Reset() {
 	c.chunk, c.allocated = c.chunk[:0], 0
 }
 
+// Value returns the object or the array.
+func (c *Container) Value() Value { return c.value }
+
 // Depth counts the steps from the root to what the container holds.
 func (c *Container) Depth() int { return int(c.depth) }
 
@@ -141,9 +144,9 @@ func (p *Place) Container() Value {
 }
 
 // Containers returns at most so many of the objects and arrays around the place, the innermost first.
-func (p *Place) Containers(most int) (around []Value) {
+func (p *Place) Containers(most int) (around []*Container) {
 	for in := p.in; in != nil && len(around) < most; in = in.at.in {
-		around = append(around, in.value)
+		around = append(around, in)
 	}
 	return around
 }
@@ -195,6 +198,12 @@ func (p *Place) Member(up, i int) (name, text []byte, ok bool) {
 	}
 	record.neighbour.Store(uint64(position)<<32 | uint64(node))
 	return shortText(Value{d, node}), shortText(Value{d, node + 1}), true
+}
+
+// IsListed reports whether the record that holds the field Name(up) is an element of an array, or a table's row.
+func (p *Place) IsListed(up int) bool {
+	record := p.fieldAbove(up).in
+	return record != nil && record.at.in != nil && record.at.in.length > 0
 }
 
 // ReadNeighbours reports whether anyone has asked this copy of the place for more than its names.

@@ -20,6 +20,7 @@ const (
 	// placedCells are [{"address": "A1", "value": "name"}, …], or the same with a row and a column.
 	placedCells
 	// rowsOfCells are [[{"value": "name"}, …], …], where a row may be in an object of its own.
+	// Cells may be plain values too, if their header is missing or out of place.
 	rowsOfCells
 )
 
@@ -30,9 +31,9 @@ type piece struct {
 }
 
 // formOf looks only at how a container opens, since every container is asked.
-func formOf(container jsonedit.Value) form {
+func formOf(at *jsonedit.Container) form {
 	const maxSettings = 2 // such as "!ref"
-	passed := 0
+	container, passed := at.Value(), 0
 	for name := range container.Members() {
 		if _, _, ok := readAddress(name); ok {
 			return namedCells
@@ -47,7 +48,7 @@ func formOf(container jsonedit.Value) form {
 			return lines
 		case isPlaced(first):
 			return placedCells
-		case isRow(first):
+		case isRow(first), isRowOfValues(first) && !at.HasPlainHeader():
 			return rowsOfCells
 		}
 		break
@@ -103,6 +104,16 @@ func isRow(row jsonedit.Value) bool {
 	return false
 }
 
+// isRowOfValues leaves out the lists of numbers, such as coordinates.
+func isRowOfValues(row jsonedit.Value) bool {
+	for i, cell := range row.Elements() {
+		if kind := cell.Kind(); kind >= jsonedit.String || i == maxMembers {
+			return kind == jsonedit.String
+		}
+	}
+	return false
+}
+
 // maxMembers bounds the look at a row or a cell.
 const maxMembers = 8
 
@@ -127,7 +138,7 @@ func readCell(cell jsonedit.Value) (p piece, isPlaced bool) {
 	hasRow, hasColumn, seen := false, false, 0
 	for name, member := range cell.Members() {
 		switch string(name.Raw()) {
-		case `"value"`, `"v"`, `"text"`, `"formattedValue"`:
+		case `"value"`, `"v"`, `"formattedValue"`:
 			if !p.value.Exists() && member.Kind() < jsonedit.Object {
 				p.value = member
 			}

@@ -10,8 +10,8 @@ type page struct {
 	row, column int
 	// left is the number of the first column, as some count from 0 and some from 1.
 	left int
-	// padding is how many more empty cells may be written, which keeps a sparse sheet small.
-	padding int
+	// padded counts the empty cells that were written.
+	padded int
 }
 
 type place struct{ start, end int32 }
@@ -25,11 +25,12 @@ func (p *page) write(piece piece, text []byte, isLine bool) {
 	} else if piece.row != p.row || piece.column <= p.column {
 		p.text, p.column = append(p.text, '\n'), p.left
 	}
-	tabs := min(piece.column-p.column, 1+p.padding)
+	const mostEach, slack = 4, 256 // Such a bound on them keeps a sparse sheet small.
+	tabs := min(piece.column-p.column, 1+slack+mostEach*len(p.places)-p.padded)
 	for range tabs {
 		p.text = append(p.text, '\t')
 	}
-	p.row, p.column, p.padding = piece.row, piece.column, p.padding-max(0, tabs-1)
+	p.row, p.column, p.padded = piece.row, piece.column, p.padded+max(0, tabs-1)
 
 	start := len(p.text)
 	if len(text) < longestPiece {

@@ -31,15 +31,15 @@ type Scan func(text []byte) iter.Seq[detectors.Span]
 type TextOf func(jsonedit.Value) []byte
 
 // Read returns nil unless the container is in pieces, and something is found in them.
-func Read(container jsonedit.Value, textOf TextOf, scan Scan) *Sheet {
+func Read(container *jsonedit.Container, textOf TextOf, scan Scan) *Sheet {
 	if f := formOf(container); f != noForm {
-		return f.read(container, textOf, scan)
+		return f.read(container.Value(), textOf, scan)
 	}
 	return nil
 }
 
 func (f form) read(container jsonedit.Value, textOf TextOf, scan Scan) *Sheet {
-	page := page{padding: len(container.Raw())}
+	var page page
 	for p := range f.pieces(container) {
 		page.write(p, textOf(p.value), f == lines)
 	}
@@ -77,10 +77,12 @@ const (
 
 // add gives the parts to each copy of a text within a cell, which often has its value in several forms.
 func (s *Sheet) add(v jsonedit.Value, textOf TextOf, text []byte, parts []part, depth int) {
-	if v.Kind() < jsonedit.Object && bytes.Equal(textOf(v), text) {
+	own := textOf(v)
+	if at := int32(bytes.Index(own, text)); at >= 0 && len(own) < longestPiece {
 		for _, p := range parts {
-			if p.offset = int32(v.Offset()); v.Kind() == jsonedit.Number { // A number is hidden whole.
-				p.start, p.end = 0, int32(len(text))
+			p.offset, p.start, p.end = int32(v.Offset()), at+p.start, at+p.end
+			if v.Kind() == jsonedit.Number { // A number is hidden whole.
+				p.start, p.end = 0, int32(len(own))
 			}
 			s.parts = append(s.parts, p)
 		}

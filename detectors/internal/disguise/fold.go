@@ -27,7 +27,10 @@ var folds = []struct {
 }
 
 var (
-	entities   = []struct{ entity, to string }{{"&nbsp;", " "}, {"&#64;", "@"}, {"&quot;", `"`}}
+	entities = []struct{ entity, to string }{
+		{"&nbsp;", " "}, {"&#64;", "@"}, {"&quot;", `"`},
+		{"&#39;", "'"}, {"&#039;", "'"}, {"&#x27;", "'"}, {"&apos;", "'"},
+	}
 	colourCode = match.MustShape(`\x1b\[[\d;]{0,20}m`)
 )
 

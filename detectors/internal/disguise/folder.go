@@ -19,15 +19,17 @@ type Folder struct {
 // AtLineBreak notes that the text may have margins.
 func (fo *Folder) AtLineBreak() { fo.hasLines = true }
 
-// UndoAll reports whether the text is so disguised that all of it is scanned again.
-func (fo *Folder) UndoAll(text []byte) bool {
+// UndoAll makes the plain form of a text that is much disguised, and reports whether that has all of its words.
+func (fo *Folder) UndoAll(text []byte) (hasAllWords bool) {
 	whole, disguised := extent{0, len(text)}, 0
 	for _, window := range fo.disguised {
 		disguised += window.end - window.start
 	}
-	fo.isUndone = fo.mail != nil && fo.plain.fill(text, whole, fo.mail) ||
-		disguised > 0 && (fo.isColoured || 2*disguised >= len(text)) && fo.plain.fill(text, whole, fold)
-	return fo.isUndone
+	if fo.isUndone = fo.mail != nil && fo.plain.fill(text, whole, fo.mail); fo.isUndone {
+		return true
+	}
+	fo.isUndone = disguised > 0 && (fo.isColoured || 2*disguised >= len(text)) && fo.plain.fill(text, whole, fold)
+	return fo.isUndone && !fo.plain.joinsWords()
 }
 
 // ScanAll adds what that plain form holds, or else what the lines hold without their margins.
@@ -42,16 +44,16 @@ func (fo *Folder) ScanAll(text []byte, rescan Rescan, found *finding.List) {
 	}
 }
 
-// ScanRest adds what any scattered disguises hide. hasHeader tells whether the text, or the look around
-// some disguise, has met a table's header, which reaches further than such a look.
-func (fo *Folder) ScanRest(text []byte, hasHeader *bool, rescan Rescan, found *finding.List) {
+// ScanRest adds what any scattered disguises hide. A table's header, in the text or in the look
+// around some disguise, reaches further than such a look.
+func (fo *Folder) ScanRest(text []byte, rescan Rescan, found *finding.List) {
 	if fo.isUndone || len(fo.disguised) == 0 {
 		return
 	}
-	if !*hasHeader {
+	if !found.HasHeader {
 		fo.scanWindows(text, rescan, found)
 	}
-	if *hasHeader && fo.plain.fill(text, extent{0, len(text)}, fold) {
+	if found.HasHeader && fo.plain.fill(text, extent{0, len(text)}, fold) {
 		fo.plain.scan(text, true, rescan, found)
 	}
 }

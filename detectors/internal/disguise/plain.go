@@ -63,6 +63,15 @@ func (p *plainText) fill(text []byte, part extent, undo undo) bool {
 	return len(p.shifts) > 0
 }
 
+// joinsWords reports whether something that stood between two letters is gone.
+func (p *plainText) joinsWords() bool {
+	const inWord = ascii.Alnum | ascii.Wide
+	return slices.ContainsFunc(p.shifts, func(sh shift) bool {
+		at := int(sh.plain.start)
+		return sh.plain.end == sh.plain.start && ascii.IsAt(p.text, at-1, inWord) && ascii.IsAt(p.text, at, inWord)
+	})
+}
+
 // source returns the bytes of the original that the plain text's byte at this offset stands for.
 func (p *plainText) source(at int) extent {
 	for p.passed > 0 && int(p.shifts[p.passed-1].plain.start) > at {
@@ -99,6 +108,7 @@ func (p *plainText) inOriginal(span finding.Span) finding.Span {
 // scan adds what the plain text holds. isWhole says that it stands for all of the original.
 func (p *plainText) scan(text []byte, isWhole bool, rescan Rescan, found *finding.List) {
 	inner := rescan(p.text, isWhole)
+	found.HasHeader = found.HasHeader || inner.HasHeader
 	for _, whole := range inner.Splits() {
 		found.NoteSplit(p.inOriginal(whole))
 	}

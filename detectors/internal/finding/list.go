@@ -13,6 +13,8 @@ type List struct {
 	placeholders []extent
 	things       []extent
 	splits       []Span
+	// HasHeader says that the text had a table's header, in some plain form.
+	HasHeader bool
 }
 
 // maxReused bounds what one huge text leaves behind.
@@ -44,7 +46,7 @@ func (l *List) Add(span Span, r rank) {
 
 // AddAll moves the findings of another list to this one.
 func (l *List) AddAll(other *List, r rank) {
-	l.splits = append(l.splits, other.splits...)
+	l.splits, l.HasHeader = append(l.splits, other.splits...), l.HasHeader || other.HasHeader
 	for span := range other.Take().All {
 		l.Add(span, r)
 	}
@@ -121,6 +123,7 @@ func (l *List) Reset() {
 	}
 	l.found.packed, l.found.infos = l.found.packed[:0], l.found.infos[:0]
 	l.placeholders, l.things, l.splits = l.placeholders[:0], l.things[:0], l.splits[:0]
+	l.HasHeader = false
 }
 
 // Detach is Take for spans that stay valid.

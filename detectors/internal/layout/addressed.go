@@ -10,9 +10,10 @@ import (
 // addressed reads a spreadsheet that is listed with a cell on each line, as in "B2: Okafor".
 type addressed struct {
 	grid grid
-	// cells are those of the row in hand, whose number is row.
-	cells []extent
-	row   extent
+	// cells are those of the row in hand, whose number is row. listed counts those that had a line.
+	cells  []extent
+	row    extent
+	listed int
 }
 
 var cellAddress = match.MustShape(`(- )?(Cell )?[A-Z]{1,2}\d{1,7}(: | = |=|\t)`)
@@ -41,15 +42,16 @@ func (a *addressed) read(text []byte, line extent) {
 		for len(a.cells) < column-1 {
 			a.cells = append(a.cells, extent{value, value})
 		}
-		a.cells = append(a.cells, unwrapped(text, extent{value, line.end}))
+		a.cells, a.listed = append(a.cells, unwrapped(text, extent{value, line.end})), a.listed+1
 	}
 }
 
 func (a *addressed) readRow(text []byte) {
-	if len(a.cells) > 0 {
-		a.grid.readMarkedRow(text, a.cells, false)
+	// Alone in its row, H1 is more likely the level of a title.
+	if g := &a.grid; a.listed > 1 || len(a.cells) == 1 || a.listed == 1 && (g.current.isSet() || g.candidate.isSet()) {
+		g.readMarkedRow(text, a.cells, false)
 	}
-	a.cells = a.cells[:0]
+	a.cells, a.listed = a.cells[:0], 0
 }
 
 func (a *addressed) finish(text []byte) {

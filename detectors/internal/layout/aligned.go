@@ -88,7 +88,7 @@ func cutOver(cells []extent, text []byte, line, next extent) (_ []extent, edges 
 	above, below := wordsOf(text, line), wordsOf(text, next)
 	isRule, hasBelow := isColumnRule(next.of(text)), below.next()
 	first, isAtEdge, isToTheLeft := len(cells), false, false
-	for above.next() {
+	for len(cells)-first < maxColumns && above.next() {
 		for hasBelow && below.place.end <= above.place.start {
 			hasBelow = below.next()
 		}

@@ -135,6 +135,9 @@ func (d delimiter) split(cells []extent, text []byte, line extent) (_ []extent, 
 			}
 		}
 		size := 0
+		if len(cells) == maxColumns {
+			at = line.end
+		}
 		for ; at < line.end; at++ {
 			if delimiterOpenedBy[text[at]] == d && d != noDelimiter {
 				if size = d.sizeAt(text[:line.end], at); size > 0 {
@@ -193,7 +196,7 @@ func unwrapped(text []byte, cell extent) extent {
 }
 
 // withinQuotes returns the content of a row that is quoted whole, as a list of lines prints it, and as a
-// spreadsheet saves a file that it has opened with the wrong delimiter.
+// spreadsheet saves a file that it has opened with the wrong delimiter. Only its header tells it from one cell.
 func withinQuotes(text []byte, line extent) extent {
 	opening := ascii.Skip(text[:line.end], line.start, ascii.Blank)
 	if opening == line.end || text[opening] != '"' && text[opening] != '\'' {

@@ -90,11 +90,12 @@ func (c *colons) readHeader(text []byte, line extent) {
 
 var passwordName = []byte(password)
 
-// readLogin reads what follows "ada@example.com:", unless that is a file on a host.
+// readLogin reads what follows "ada@example.com:", unless that reads as an id, or as a file on a host.
 func (c *colons) readLogin(text []byte, rest extent) {
 	value := rest.of(text)
-	isFile := bytes.ContainsAny(value, "/~") || ascii.ClassesIn(value)&(ascii.Dot|ascii.Symbol) == ascii.Dot
-	if !isFile {
+	all := ascii.ClassesIn(value)
+	hasParts := all&ascii.Symbol == 0 && all&ascii.NameSeparator != 0
+	if !hasParts && !bytes.ContainsAny(value, "/~") {
 		c.grid.readCell(text, c.grid.labels.names.LookUp(passwordName).Meaning, 0, noPlainWords, rest)
 	}
 }

@@ -3,6 +3,7 @@ package layout
 import (
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/field"
+	"github.com/hushproc/hushproc/detectors/internal/finding"
 	"github.com/hushproc/hushproc/detectors/internal/rule"
 )
 
@@ -14,6 +15,29 @@ var declaredSecretName = []byte("secure string")
 func (s surroundings) declaredSecret() field.Meaning {
 	return s.names.LookUp(declaredSecretName).Meaning
 }
+
+// mapOfSecrets returns the meaning of a field such as "passwords" above the value, and how far up that is.
+// Only passwords are sought in a map within such a map, where keys have their settings.
+func (s surroundings) mapOfSecrets() (f field.Meaning, up int) {
+	for up = 1; up <= 2; up++ {
+		name := s.place.Name(up)
+		if ascii.ToLower(ascii.ByteAt(name, len(name)-1)) != 's' {
+			continue
+		}
+		if f = s.names.LookUp(name).Meaning; f.Labels != nil &&
+			(f.Labels[0].Info.Type == password || up == 1 && f.Labels[0].Info.Kind == finding.Secret) {
+			break
+		}
+	}
+	// In a list, such as that of a user's keys, the fields describe a secret and are none.
+	if p, knows := s.place.(listedPlace); up > 2 || knows && (p.IsListed(0) || p.IsListed(up-1)) {
+		return field.Meaning{}, 0
+	}
+	return f, up
+}
+
+// A listedPlace can tell whether the record that holds the field Name(up) is an element of a list.
+type listedPlace interface{ IsListed(up int) bool }
 
 var affirmatives = ascii.NewWordSet(`true yes y t 1 on`)
 

@@ -21,7 +21,7 @@ const (
 )
 
 // Excerpts reads rows that come without their header, as a diff or a file's tail shows them.
-// Only a column of given names beside one of surnames speaks for itself there, or one of mail addresses.
+// Only a column of given names beside one of surnames speaks for itself there, or one of full names or mail addresses.
 // It says that the rows are people, which lets the look of the other columns count.
 type Excerpts struct {
 	// cells holds the rows in hand, each width cells long.
@@ -57,8 +57,9 @@ type look struct {
 }
 
 var (
-	mailLook = look{all: isMailAddress}
-	looks    = []look{
+	mailLook     = look{all: isMailAddress}
+	fullNameLook = look{all: person.IsFullName, most: isListedFullName}
+	looks        = []look{
 		{"birth_date", date.Is, hasBirthYear, false},
 		{password, mayBePassword, isStrongPassword, false},
 		{"passport", func(cell []byte) bool { return passportShape.Longest(cell, 0) == len(cell) }, nil, true},
@@ -73,6 +74,11 @@ func isMailAddress(cell []byte) bool {
 	}
 	start, end, ok := network.FindEmail(cell, at)
 	return ok && end-start == len(cell)
+}
+
+func isListedFullName(cell []byte) bool {
+	given, _, _ := bytes.Cut(cell, []byte(" "))
+	return tagger.IsGivenName(given) || person.IsLikelyFullName(cell)
 }
 
 func mayBePassword(cell []byte) bool {
@@ -164,16 +170,17 @@ func (e *Excerpts) addPeople(text []byte, found *finding.List, types Types) {
 
 // judgeColumns gives each column of people's rows the type that it looks like, or nil.
 func (e *Excerpts) judgeColumns(text []byte, types Types) {
-	hasMail := false
+	hasMail, hasNames := false, e.nameAt > 0
 	for column := range e.width {
 		e.columns, hasMail = append(e.columns, nil), hasMail || e.has(text, column, &mailLook)
+		hasNames = hasNames || len(e.cells) > e.width && e.has(text, column, &fullNameLook)
 	}
-	for column := 0; column < e.width && (hasMail || e.nameAt > 0); column++ {
+	for column := 0; column < e.width && (hasMail || hasNames); column++ {
 		// Any word may be a password, and so could a heading, which has no digit.
 		mayBeHeading := !hasMail && ascii.ClassesIn(e.cells[column].of(text))&ascii.Digit == 0
 		for i := range looks {
 			l := &looks[i]
-			if (e.nameAt > 0 || !l.needsNames) && (l.typ != password || !mayBeHeading) && e.has(text, column, l) {
+			if (hasNames || !l.needsNames) && (l.typ != password || !mayBeHeading) && e.has(text, column, l) {
 				e.columns[column] = types[l.typ]
 				break
 			}

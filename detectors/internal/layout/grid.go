@@ -72,7 +72,11 @@ func (g *grid) reset() {
 	g.candidate.clear()
 }
 
-const maxHeading = 120
+const (
+	maxHeading = 120
+	// maxColumns is as many as a spreadsheet has. A cell takes many times the one byte that can make it.
+	maxColumns = 1 << 14
+)
 
 // headingMeaning looks past what forms put after a question, as in "Passport number? *" and "Phone [home]".
 func headingMeaning(names *field.Cache, heading []byte) field.Meaning {
@@ -115,7 +119,7 @@ func isData(cell []byte) bool {
 func (g *grid) draftHeader(text []byte, cells []extent, t trust) bool {
 	h := &g.draft
 	*h = header{columns: h.columns[:0], trust: t}
-	for i, cell := range cells {
+	for i, cell := range cells[:min(len(cells), maxColumns)] {
 		f := headingMeaning(g.labels.names, cell.of(text))
 		if f.Labels != nil && i > 0 && isData(cell.of(text)) { // The first cell may hold a margin.
 			f = field.Meaning{}
@@ -168,12 +172,13 @@ func (g *grid) read(text []byte, rowUnder func(*header) row) bool {
 	if underCurrent := len(g.hits); g.candidate.isSet() {
 		g.findHits(text, &g.candidate, rowUnder(&g.candidate))
 		underCandidate := len(g.hits) - underCurrent
-		winsTie := underCandidate > 0 && g.candidate.trust >= g.current.trust
-		if underCandidate > underCurrent || underCandidate == underCurrent && winsTie {
+		isTie := underCandidate > 0 && underCandidate == underCurrent
+		switch {
+		case underCandidate > underCurrent || isTie && g.candidate.trust >= g.current.trust:
 			g.current, g.candidate = g.candidate, g.current
 			g.candidate.clear()
 			g.hits = slices.Delete(g.hits, 0, underCurrent)
-		} else {
+		case !isTie: // In a tie, either may be one half of a header of two rows.
 			g.hits = g.hits[:underCurrent]
 		}
 	}
@@ -338,12 +343,19 @@ func (g *grid) readCell(text []byte, f field.Meaning, record rule.Hint, t trust,
 // readMarkedRow reads a row of a table whose markup tells its cells, and perhaps its header.
 func (g *grid) readMarkedRow(text []byte, cells []extent, isHeader bool) {
 	if isHeader {
+		// A header of two rows has each heading in one of them.
+		for i, above := range g.current.columns {
+			if !g.current.isBorneOut && len(cells) == len(g.current.columns) && cells[i].trimmed(text).isEmpty() {
+				cells[i] = above.heading
+			}
+		}
 		g.hits = g.hits[:0]
 		g.draftHeader(text, cells, anyValue)
 		g.declare()
 		return
 	}
-	if g.read(text, func(*header) row { return row{cells: cells} }) || !g.draftHeader(text, cells, noPlainWords) {
+	if len(cells) > 2 && g.readSideways(text, cells) ||
+		g.read(text, func(*header) row { return row{cells: cells} }) || !g.draftHeader(text, cells, noPlainWords) {
 		return
 	}
 	isPair := len(cells) == 2 && g.draft.labelled == 1 &&

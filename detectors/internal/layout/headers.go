@@ -7,6 +7,7 @@ import (
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/field"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
+	"github.com/hushproc/hushproc/detectors/internal/language"
 	"github.com/hushproc/hushproc/detectors/internal/rule"
 	"github.com/hushproc/hushproc/detectors/internal/tagger"
 	"github.com/hushproc/hushproc/detectors/internal/values/person"
@@ -62,6 +63,19 @@ func (t *tables) opensText(text []byte) bool {
 
 // readHeader tries a line as a header, with the lines over which its quoted headings run.
 func (t *tables) readHeader(text []byte, line, next extent) {
+	if name, ok := indexName(text, line, next); ok {
+		_, after := ascii.LineEnd(text, next.end)
+		firstRow, _ := lineAt(text, after)
+		var origin int
+		t.cells, origin = alignedHeadings(t.cells[:0], text, line, firstRow)
+		if h := &t.grid.draft; t.grid.draftHeader(text, slices.Insert(t.cells, 0, name), anyValue) {
+			placeColumns(h.columns[1:], text, origin, firstRow)
+			h.columns[0].place.end, h.style.delimiter = min(name.end-name.start, h.columns[1].place.start), aligned
+			t.grid.propose()
+			t.isRow, t.headerEnd = false, next.end
+			return
+		}
+	}
 	whole := withQuotedBreaks(text, line)
 	if whole != line {
 		_, after := ascii.LineEnd(text, whole.end)
@@ -107,7 +121,8 @@ func (t *tables) readAlone(text []byte, line, next extent) {
 	own.take(line.of(text))
 	previous.take(t.previous.of(text))
 	followsItsLike := previous[d] == own[d] && own[d] > 0
-	if len(filled) == 2 && t.readPair(text, d, filled[0], filled[1], next, followsItsLike) {
+	if len(filled) == 2 && t.readPair(text, d, filled[0], filled[1], next, followsItsLike) ||
+		len(filled) > 2 && t.grid.readSideways(text, filled) {
 		return
 	}
 	if len(t.grid.hits) > 1 || len(filled) == 0 || !t.grid.draftHeader(text, t.cells, anyValue) {
@@ -115,6 +130,7 @@ func (t *tables) readAlone(text []byte, line, next extent) {
 	}
 	h := &t.grid.draft
 	h.style = lineStyle{delimiter: d, spaced: d != tab && isSpaced(text, d, t.cells)}
+	h.style.isQuoted = ascii.IsAt(text, line.start-1, ascii.Quote)
 	if d == aligned {
 		placeColumns(h.columns, text, origin, next)
 	}
@@ -285,17 +301,20 @@ func (t *tables) readPair(text []byte, d delimiter, name, value, next extent, fo
 	}
 	t.pairs.startOverAt(text, name)
 	t.pairs.add(text, name, value, form{trust: sure, isBare: true})
-	return (followsPair || isSomeonesName(names, name.of(text), value.of(text))) && !isRule(next.of(text))
+	return (followsPair || opensForm(names, name.of(text), value.of(text), next.of(text))) && !isRule(next.of(text))
 }
 
-// isSomeonesName tells the first row of a form, such as "Last name, Okafor", from a header.
-func isSomeonesName(names *field.Cache, label, value []byte) bool {
+var months = language.Words("months")
+
+// opensForm tells the first row of a form, such as "Last name, Okafor", from a header.
+func opensForm(names *field.Cache, label, value, next []byte) bool {
 	labels := headingMeaning(names, label).Labels
 	if labels == nil || labels[0].Info.Type != finding.PersonName || !isCapitalised(value[:min(len(value), 2)]) {
 		return false
 	}
 	word := value[:person.WordEnd(value, 0)]
-	return tagger.IsGivenName(word) || tagger.IsSurname(word) || person.IsLikelyFullName(value)
+	isName := tagger.IsGivenName(word) || tagger.IsSurname(word) || person.IsLikelyFullName(value)
+	return isName && !months.Has(word) && tagger.IsPlainWord(next[:person.WordEnd(next, 0)])
 }
 
 func isColumnsRule(line []byte, d delimiter) bool {

@@ -39,7 +39,7 @@ func (l *Lines) read(text []byte) {
 			l.sections.read(text, line)
 			l.addressed.read(text, line)
 			l.colons.read(text, line)
-			l.tables.read(text, withinQuotes(text, line), withinQuotes(text, next))
+			l.tables.read(text, line, next)
 		}
 		line, at, areWords = next, after, nextIsWords
 	}

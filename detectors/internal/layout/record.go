@@ -3,7 +3,7 @@ package layout
 import (
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/field"
-	"github.com/hushproc/hushproc/detectors/internal/finding"
+	"github.com/hushproc/hushproc/detectors/internal/match"
 	"github.com/hushproc/hushproc/detectors/internal/rule"
 )
 
@@ -50,20 +50,21 @@ func (r *Record) read(place Place, text []byte, value extent, written form) {
 	}
 }
 
+var opensWithDay = match.MustShape(`\d{4}-\d\d-\d\d`)
+
 // readAmongSecrets reads an entry of a map such as "passwords", whose own name only says whose it is.
 // Such a map may also hold settings and messages, so the value has to speak for itself.
 func (r *Record) readAmongSecrets(around surroundings, text []byte, value extent) {
-	parent := around.place.Name(1)
-	if ascii.ToLower(ascii.ByteAt(parent, len(parent)-1)) != 's' {
-		return
-	}
-	f := around.names.LookUp(parent).Meaning
-	if f.Labels == nil || f.Labels[0].Info.Kind != finding.Secret ||
+	f, up := around.mapOfSecrets()
+	if f.Labels == nil || opensWithDay.Longest(text, value.start) > 0 ||
 		around.names.LookUp(around.place.Name(0)).Meaning.Hints&(rule.Opaque|rule.NameHolder|rule.SuffixWord) != 0 {
 		return
 	}
-	if f.Labels[0].Info.Type == password || looksLikeKey(value.of(text)) {
-		r.readAs(around, f, 1, text, value, form{trust: noPlainWords})
+	switch isPassword := f.Labels[0].Info.Type == password; {
+	case isPassword && isStrongPassword(value.of(text)):
+		r.readAs(around, f, up, text, value, delimited)
+	case isPassword || looksRandom(value.of(text)) || f.Labels[0].Role == "" && isLongHex(value.of(text)):
+		r.readAs(around, f, up, text, value, form{trust: noPlainWords})
 	}
 }
 

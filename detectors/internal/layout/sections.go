@@ -39,16 +39,27 @@ func (s *sections) readTitle(text []byte, line extent) {
 
 func (s *sections) readSetting(text []byte, line extent) {
 	text = text[:line.end]
-	name := extent{line.start, ascii.SkipUpTo(text, line.start, ascii.Base64URL|ascii.Dot|ascii.Wide, maxHeading)}
-	after := name.end
-	if inQuotes, ok := quoted(text, line.start); ok {
-		name, after = inQuotes, inQuotes.end+1
+	separator := line.start + bytes.IndexAny(text[line.start:min(line.end, line.start+maxHeading)], "=:")
+	switch {
+	case ascii.OneOf(text[line.start], "#;]"):
+	case separator > line.start:
+		value := extent{separator + 1, line.end}.trimmed(text)
+		s.readValues(text, unwrapped(text, extent{line.start, separator}), value)
+	case !ascii.IsAt(text, line.start-1, ascii.Blank) && ascii.Count(line.of(text), ascii.Blank) > 0:
+		s.tree.finish(text) // The file has ended, and prose or code goes on.
 	}
-	if after = ascii.Skip(text, after, ascii.Blank); !name.isEmpty() && ascii.ByteAt(text, after) == '=' {
-		value, f := scalarOf(text, extent{after + 1, line.end}.trimmed(text))
+}
+
+// readValues reads a value, or each string of a list on one line.
+func (s *sections) readValues(text []byte, name, rest extent) {
+	isList := ascii.HasAt(text, rest.start, `["`) || ascii.HasAt(text, rest.start, "['")
+	if isList {
+		rest.start++
+	}
+	for more := true; more; more = isList && ascii.IsAt(text, rest.start, ascii.Quote) {
+		value, f := scalarOf(text, rest)
 		f.isNested = false // The other readers undo its escapes.
 		s.tree.add(text, name, value, f)
-	} else if !ascii.OneOf(text[line.start], "#;]") && !ascii.IsAt(text, line.start-1, ascii.Blank) {
-		s.tree.finish(text) // The file has ended, and prose or code goes on.
+		rest.start = ascii.Skip(text, min(rest.end, value.end+len(`",`)), ascii.Blank)
 	}
 }

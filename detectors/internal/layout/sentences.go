@@ -56,7 +56,7 @@ func (s *Sentences) AfterCue(l *rule.Label, text []byte, start, at int) {
 	}
 	cue, limit := text[start:at], min(len(text), at+cueReach)
 	for range maxCueWords {
-		if at = nextWord(text[:limit], at, isSecret); at == limit {
+		if at = nextWord(text[:limit], pastWrap(text[:limit], at), isSecret); at == limit {
 			return
 		}
 		// Where the cue comes again it reads on from there, so no stretch is read many times.
@@ -98,6 +98,18 @@ func (s *Sentences) AfterCue(l *rule.Label, text []byte, start, at int) {
 	}
 }
 
+var wrapsAfter = ascii.NewWordSet(`is was are to of number`)
+
+// pastWrap passes over a line break at text[at] if the word before it cannot end the sentence.
+func pastWrap(text []byte, at int) int {
+	end, next := ascii.LineEnd(text[:min(len(text), at+len(" \r\n"))], at)
+	if next == end || !ascii.Only(text[at:end], ascii.Blank) ||
+		!wrapsAfter.Has(text[ascii.SkipBack(text, at, ascii.Identifier, ascii.MaxPadding):at]) {
+		return at
+	}
+	return next
+}
+
 // nextWord returns where a value could next start, or len(text) if the line ends first.
 func nextWord(text []byte, at int, isSecret bool) int {
 	for ; at < len(text); at++ {
@@ -106,7 +118,7 @@ func nextWord(text []byte, at int, isSecret bool) int {
 			b == '(' && ascii.IsAt(text, at+1, ascii.Digit) && ascii.SkipUpTo(text, at+1, ascii.Digit, 5) < at+5:
 			return at
 		case ascii.Is(b, ascii.LineBreak):
-			if isSecret || text[at-1] != ':' && text[at-1] != '\r' {
+			if isSecret || !ascii.OneOf(text[at-1], ":\r") && !ascii.HasAt(text, at-len(":**"), ":**") {
 				return len(text)
 			}
 		case isSecret && !ascii.Is(b, ascii.Blank|ascii.Quote) && b != ':':

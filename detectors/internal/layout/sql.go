@@ -56,6 +56,9 @@ func tableBefore(text []byte, at int) extent {
 
 // AtValues reads INSERT INTO t (a, b) VALUES (1, 2), (3, 4) as a table. The keyword is text[start:at].
 func (in *Inserts) AtValues(text []byte, start, at int) {
+	if text[at-1] == '(' { // as SQLite dumps it
+		at--
+	}
 	if start < in.readTo || ascii.ByteAt(text, ascii.SkipUpTo(text, at, ascii.Space, ascii.MaxPadding)) != '(' {
 		return
 	}
@@ -122,8 +125,10 @@ func (in *Inserts) splitTuple(text []byte, at int) int {
 		case b == ';':
 			return at
 		case depth == 0 && (b == ',' || b == ')'):
-			in.cells, start = append(in.cells, extent{start, at}.trimmed(text)), at+1
-			if b == ')' {
+			if len(in.cells) < maxColumns {
+				in.cells = append(in.cells, extent{start, at}.trimmed(text))
+			}
+			if start = at + 1; b == ')' {
 				return at + 1
 			}
 		}

@@ -17,6 +17,8 @@ type lineStyle struct {
 	delimiter delimiter
 	// spaced is set where a space follows each comma, as in a sentence.
 	spaced bool
+	// isQuoted is set where each line is in quotes of its own.
+	isQuoted bool
 	// broken holds the last line if it had too few cells, since the next may be the rest of it.
 	broken struct {
 		cells int
@@ -36,6 +38,8 @@ type tables struct {
 	wasRow, isRow bool
 	// quotedTo is the end of the last row that held a line break, and headerEnd that of such a header.
 	quotedTo, headerEnd int
+	// seriesEnd is the end of the last footer of a data frame's column.
+	seriesEnd int
 	// overrun holds the lines that the latest row of several took in, by any way of cutting its first.
 	overrun extent
 	// extra counts the work that no line's own bytes account for.
@@ -64,7 +68,7 @@ func (t *tables) finish(text []byte) {
 	t.pairs.finish(text)
 	t.grid.reset()
 	t.previous, t.wasRow, t.quotedTo, t.headerEnd = extent{}, false, 0, 0
-	t.overrun, t.extra = extent{}, 0
+	t.overrun, t.extra, t.seriesEnd = extent{}, 0, 0
 }
 
 // read takes one line as a row, as a header, or as a label and its value. next is the line after it.
@@ -81,6 +85,9 @@ func (t *tables) read(text []byte, line, next extent) {
 		return
 	case isRule(line.of(text)):
 		return
+	case g.readSeries(text, t.seriesEnd, line):
+		t.seriesEnd = line.end
+		return
 	}
 	found, isQuoted := false, line.start < t.quotedTo
 	if t.isRow, g.hits = isQuoted, g.hits[:0]; g.current.isSet() || g.candidate.isSet() {
@@ -93,7 +100,7 @@ func (t *tables) read(text []byte, line, next extent) {
 	}
 	couldBeMore := !found || (!t.wasRow || len(g.current.columns) == 2) && !g.current.namesValues()
 	if !isQuoted && couldBeMore {
-		t.readHeader(text, line, next)
+		t.readHeader(text, withinQuotes(text, line), withinQuotes(text, next))
 	}
 	t.previous, t.wasRow = line, t.isRow
 }
@@ -215,6 +222,9 @@ func (t *tables) readBrokenCell(h *header, text []byte, column int, half extent)
 // cut splits a line into at least one cell, and returns the end of the row.
 func (t *tables) cut(h *header, text []byte, line extent) (r row, end int) {
 	d := h.style.delimiter
+	if h.style.isQuoted {
+		line = withinQuotes(text, line)
+	}
 	if d == comma && len(h.columns) > 1 {
 		line = withinBrackets(text, line)
 	}

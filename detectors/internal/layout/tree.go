@@ -129,6 +129,12 @@ func (t *tree) Name(up int) []byte {
 	return nil
 }
 
+// IsListed is the method of [listedPlace].
+func (t *tree) IsListed(up int) bool {
+	n := t.field(up)
+	return n != nil && n.parent >= 0 && t.nodes[n.parent].name.isEmpty()
+}
+
 // Member is a method of [Place].
 func (t *tree) Member(up, i int) (name, text []byte, ok bool) {
 	n := t.field(up)

@@ -58,10 +58,9 @@ func isNumberedWord(value []byte) bool {
 	return len(value)-word >= 2 && word > 0 && ascii.Only(value[1:word], ascii.Lower)
 }
 
-// looksLikeKey also knows hex, which has one case.
-func looksLikeKey(value []byte) bool {
+func isLongHex(value []byte) bool {
 	const shortestHex = 20
-	return looksRandom(value) || len(value) >= shortestHex && ascii.Only(value, ascii.Hex)
+	return len(value) >= shortestHex && ascii.Only(value, ascii.Hex)
 }
 
 func looksRandom(value []byte) bool {

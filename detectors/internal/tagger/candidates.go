@@ -193,7 +193,7 @@ func (w *streetWords) add(r *reader, t *token) {
 // wrap reports whether a full line ends before a token, as one may once within a street.
 func (w *streetWords) wrap(r *reader, at int) bool {
 	end := r.tokens[at-1].end
-	if w.wrapped || r.tokens[at].gap != lineGap || r.text[end] > ' ' || !endsFullLine(r.text, end) {
+	if w.wrapped || r.tokens[at].gap != lineGap || r.text[end] > ' ' || !isWrapped(r.text, end) {
 		return false
 	}
 	w.wrapped = true

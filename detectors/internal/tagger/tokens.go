@@ -201,13 +201,17 @@ func (r *reader) wrapsToIndent(start int) bool {
 	}
 	mark := bytes.TrimSpace(indent)
 	isComment := string(mark) == "//" || string(mark) == "///" || string(mark) == "*" && indent[0] != '*'
-	return (len(mark) == 0 || isComment) && bytes.IndexByte(indent, '\n') < 0 && endsFullLine(r.text, r.at)
+	return (len(mark) == 0 || isComment) && bytes.IndexByte(indent, '\n') < 0 && isWrapped(r.text, r.at)
 }
 
-// endsFullLine reports whether the line up to text[at] is long enough to have been wrapped.
-func endsFullLine(text []byte, at int) bool {
+// isWrapped reports whether the line that ends at text[at] is long enough to have been wrapped, or opens a list's item.
+func isWrapped(text []byte, at int) bool {
 	const fullLine = 40
-	return at >= fullLine && bytes.IndexByte(text[at-fullLine:at], '\n') < 0
+	line := text[max(0, at-fullLine):at]
+	line = line[bytes.LastIndexByte(line, '\n')+1:]
+	item := ascii.Skip(line, 0, ascii.Blank)
+	return len(line) == fullLine || (ascii.HasAt(line, item, "- ") || ascii.HasAt(line, item, "* ")) &&
+		bytes.IndexByte(line, ':') < 0
 }
 
 // read fills in the token's end, hash and shape, and returns where its last part starts: Marie in Anne-Marie.
