@@ -64,6 +64,8 @@ func (b *bench) memory(ctx context.Context) error {
 		{name: "shape: deep", probe: shape("Deep nests", strings.Repeat("[", 120)+`"a b","a@b.co"`+strings.Repeat("]", 120))},
 		{name: "shape: documents", probe: shape("Tiny documents in strings", quote(`["a@b.co"]`))},
 		{name: "shape: files", probe: shape("Tiny files", `"data:;base64,YUBiLmNv"`)},
+		{name: "shape: lines", probe: shape("Tiny lines of a table", `"a@b.co,"`)},
+		{name: "shape: rows", probe: shape("Tiny rows", `["a@b.co",1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]`)},
 		{name: "shape: escapes", probe: shape("Percent escapes", quote(strings.Repeat("%41", 4_999_000)))},
 		{name: "five tables at once", probe: b.fiveTables(&loads)},
 	} {

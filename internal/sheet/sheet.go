@@ -39,17 +39,20 @@ func Read(container *jsonedit.Container, textOf TextOf, scan Scan) *Sheet {
 }
 
 func (f form) read(container jsonedit.Value, textOf TextOf, scan Scan) *Sheet {
-	var page page
+	// Lists that grow by appending would leave several times a huge sheet behind.
+	page := page{text: make([]byte, 0, len(container.Raw())), places: make([]place, 0, count(f.pieces(container)))}
 	for p := range f.pieces(container) {
 		page.write(p, textOf(p.value), f == lines)
 	}
-	next, stop := iter.Pull(scan(page.text))
-	defer stop()
-	span, more := next()
-	if !more {
+	spans := scan(page.text)
+	found := count(spans)
+	if found == 0 {
 		return nil
 	}
-	s, places := new(Sheet), page.places
+	next, stop := iter.Pull(spans)
+	defer stop()
+	span, more := next()
+	s, places := &Sheet{make([]part, 0, found)}, page.places
 	var own []part
 	for p := range f.pieces(container) {
 		start, end := int(places[0].start), int(places[0].end)
@@ -66,6 +69,13 @@ func (f form) read(container jsonedit.Value, textOf TextOf, scan Scan) *Sheet {
 		}
 	}
 	return s
+}
+
+func count[T any](all iter.Seq[T]) (n int) {
+	for range all {
+		n++
+	}
+	return n
 }
 
 const (
