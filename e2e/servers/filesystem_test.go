@@ -50,6 +50,21 @@ func TestFilesystemWithNoPolicy(t *testing.T) {
 		a.wantUnseen(minaMail, jonasMail, password)
 	})
 
+	t.Run("a notebook's table and a dump are hidden and written back", func(t *testing.T) {
+		for name, content := range map[string]string{
+			"guests.ipynb": `{"cells": [{"source": ["df.head(5)"], "outputs": [{"text": ["  last_name   passport\n", ` +
+				`"0   O'Brien  X48213377\n"]}]}]}` + "\n",
+			"guests.sql": "CREATE TABLE g (last_name TEXT, passport TEXT); -- head(5)\n" +
+				"INSERT INTO g VALUES('O''Brien','X48213377');\n",
+		} {
+			a, path := newAgent(t, s), newFile(t, folder, name, content)
+			change := strings.NewReplacer("head(5)", "head(9)").Replace
+			a.do("write_file", object{"path": path, "content": change(a.do("read_text_file", object{"path": path}))})
+			wantFile(t, path, change(content))
+			a.wantUnseen("Brien", "X48213377")
+		}
+	})
+
 	t.Run("a file that is named after a person is opened", func(t *testing.T) {
 		a := newAgent(t, s)
 		newFile(t, folder, minaMail, "three open orders")

@@ -8,6 +8,7 @@ import (
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/inspect"
 	"github.com/hushproc/hushproc/internal/policy"
+	"github.com/hushproc/hushproc/internal/quoting"
 	"github.com/hushproc/hushproc/internal/vault"
 )
 
@@ -124,6 +125,9 @@ func (b *batch) add(d *inspect.Decision, spelling *spelling, numbers numbers) in
 		key.text = d.Text()
 	case d.Known != nil && d.Source != inspect.Link:
 		key.text = d.Plain()
+	case spelling.Stood == quoting.SingleQuotes && quoting.HasEscapedApostrophes(d.Text()):
+		// Its escapes are undone elsewhere, which must not befall the same text from another place.
+		key.text = slices.Concat(d.Text(), []byte("\x00quoted"))
 	default:
 		key.text = numbers.tokenized(d)
 	}

@@ -211,6 +211,22 @@ func TestAnApostropheLosesItsEscapeWhereItLeavesItsQuotes(t *testing.T) {
 	}
 }
 
+func TestALaterReadLeavesAFilesApostrophesAlone(t *testing.T) {
+	for _, file := range []string{
+		"COMMENT ON TABLE c IS 'Asked for by\nour customer Sean O''Brien today';",
+		"full_name,tier\nSean O''Brien,gold", `{"full_name":"Sean O''Brien"}`,
+	} {
+		r := newRig(t, "")
+		r.list(closedTool)
+		shown := textOf(t, r.result("t", textResult(file)))
+		r.result("t", textResult("insert into c (full_name) values ('Sean O''Brien');"))
+		got := r.run(trip{request: callOf("save", `{"content":`+quoted(shown)+`}`)})
+		if written := argumentOf(t, got, "content"); written != file || shown == file {
+			t.Errorf("shown %s\nwritten %s", shown, written)
+		}
+	}
+}
+
 func TestAFileThatIsReadAndWrittenBackIsTheSame(t *testing.T) {
 	password := "Zq7'Lm2" + `Vx9$Kc4`
 	for name, file := range map[string]string{

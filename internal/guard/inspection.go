@@ -128,7 +128,7 @@ func (in *inspection) inspectAnswer(
 	}
 	options := inspect.Options{
 		Keep: side.Only, Untrusted: in.tool.Output.Untrusted, Binary: in.tool.Output.Binary,
-		SkipHarmlessNames: echoes == nil, Bulk: bulk,
+		SkipHarmlessNames: echoes == nil, Bulk: bulk, Sheets: true,
 	}
 	in.inspect(ctx, options, walk, rules, finders...)
 	shieldURIs(in.plan)

@@ -73,6 +73,7 @@ func TestASheetInPiecesIsReadAsOneTable(t *testing.T) {
 		`[["Group A","Group B"],["last_name","dob"],["%s","%s"]]`,
 		`[["Plan","gold","basic"],["Last name","%s",null],["Date of birth","%[2]s","%[2]s"]]`,
 		`{"A1":"last_name","B1":"dob","A2":{"v":"%[1]s","r":"<t>%[1]s</t>"},"B2":"%[2]s"}`,
+		`{"A1":"last_name","B1":"dob","A2":{"v":"%[1]s","font":"Okafors","f":"A(%[1]s)&%[1]s"},"B2":"%[2]s"}`,
 		`[[{"value":"last_name"},{"value":"dob"}],[{"value":"%s"},{"value":"%s"}]]`,
 	} {
 		given, want := fmt.Sprintf(sheet, "Okafor", "1984-03-17"), fmt.Sprintf(sheet, "«person_name»", "«birth_date»")
@@ -126,4 +127,13 @@ func TestAListOfSecretsOnlyDescribesThem(t *testing.T) {
 	wantSame(t, r.result("t", list), answerOf(list))
 	wantSame(t, r.result("t", structured(`{"passwords":{"jdoe":"Wint3r!2024"}}`)),
 		answerOf(structured(`{"passwords":{"jdoe":"«password»"}}`)))
+}
+
+func TestWhatRowsShowedIsNotRefusedOnItsWayBack(t *testing.T) {
+	const rows = `[["vpn","mike@cust-mail.com",482133],["password","sarah@cust-mail.com",482134]]`
+	r := newRig(t, "")
+	r.list(closedTool)
+	shown := textOf(t, r.result("t", textResult(rows)))
+	got := r.run(trip{request: callOf("save", `{"rows":`+shown+`}`)})
+	wantSame(t, got.server, callOf("save", `{"rows":`+rows+`}`))
 }

@@ -3,7 +3,6 @@ package inspect
 import (
 	"bytes"
 	"errors"
-	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -166,8 +165,8 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 	if container == nil {
 		return
 	}
-	if s.sheet == nil && (s.Role == Data || s.Role == Prose) {
-		if found := sheet.Read(container, jsonedit.Value.Text, c.scanPage); found != nil {
+	if c.options.Sheets && s.sheet == nil && (s.Role == Data || s.Role == Prose) {
+		if found := sheet.Read(container, jsonedit.Value.Text, c.scanner.ScanLayout); found != nil {
 			within := *s
 			s, within.sheet = &within, found
 		}
@@ -184,10 +183,6 @@ func (c *Collector) visitContainer(v jsonedit.Value, at *jsonedit.Place, s *Scop
 	if c.collected == before {
 		c.containers.Leave(container)
 	}
-}
-
-func (c *Collector) scanPage(text []byte) iter.Seq[detectors.Span] {
-	return c.scanner.ScanLayout(withoutPlaceholders(text))
 }
 
 // placeIn returns the memory for the places in a container. A variable of the loops would be allocated for each value.

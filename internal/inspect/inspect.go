@@ -129,6 +129,9 @@ type Options struct {
 	Untrusted jsonedit.Paths
 	// Binary says which files are [Unreadable].
 	Binary policy.Binary
+	// Sheets has the lines and cells of a table read together. In a call its placeholders would make it read
+	// otherwise than it did in the result, and so refuse what was shown there.
+	Sheets bool
 	// Flood may be nil.
 	Flood *Flood
 	// SkipHarmlessNames leaves out the member names in which nothing was found before.

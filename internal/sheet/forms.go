@@ -138,7 +138,7 @@ func readCell(cell jsonedit.Value) (p piece, isPlaced bool) {
 	hasRow, hasColumn, seen := false, false, 0
 	for name, member := range cell.Members() {
 		switch string(name.Raw()) {
-		case `"value"`, `"v"`, `"formattedValue"`:
+		case `"value"`, `"v"`, `"text"`, `"formattedValue"`:
 			if !p.value.Exists() && member.Kind() < jsonedit.Object {
 				p.value = member
 			}

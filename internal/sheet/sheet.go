@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hushproc/hushproc/detectors"
 	"github.com/hushproc/hushproc/internal/jsonedit"
@@ -88,9 +90,9 @@ const (
 // add gives the parts to each copy of a text within a cell, which often has its value in several forms.
 func (s *Sheet) add(v jsonedit.Value, textOf TextOf, text []byte, parts []part, depth int) {
 	own := textOf(v)
-	if at := int32(bytes.Index(own, text)); at >= 0 && len(own) < longestPiece {
+	for at := range copiesIn(own, text) {
 		for _, p := range parts {
-			p.offset, p.start, p.end = int32(v.Offset()), at+p.start, at+p.end
+			p.offset, p.start, p.end = int32(v.Offset()), int32(at)+p.start, int32(at)+p.end
 			if v.Kind() == jsonedit.Number { // A number is hidden whole.
 				p.start, p.end = 0, int32(len(own))
 			}
@@ -131,4 +133,22 @@ func (s *Sheet) Join(v jsonedit.Value, own []detectors.Span) []detectors.Span {
 		last.End, last.Labelled = max(last.End, span.End), last.Labelled || span.Labelled
 	}
 	return joined
+}
+
+// copiesIn yields where a value holds a cell's text, and not as a part of some word.
+func copiesIn(value, text []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; len(value) < longestPiece; {
+			at := bytes.Index(value[from:], text)
+			if at < 0 {
+				return
+			}
+			at, from = from+at, from+at+len(text)
+			before, _ := utf8.DecodeLastRune(value[:at])
+			after, _ := utf8.DecodeRune(value[from:])
+			if !unicode.In(before, unicode.L, unicode.N) && !unicode.In(after, unicode.L, unicode.N) && !yield(at) {
+				return
+			}
+		}
+	}
 }

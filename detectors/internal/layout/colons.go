@@ -6,6 +6,7 @@ import (
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/finding"
+	"github.com/hushproc/hushproc/detectors/internal/match"
 )
 
 // colons reads the tables in which lists of accounts come: "user:password:dob". So many other lines have
@@ -88,14 +89,15 @@ func (c *colons) readHeader(text []byte, line extent) {
 	}
 }
 
-var passwordName = []byte(password)
+var (
+	passwordName = []byte(password)
+	idShape      = match.MustShape(`[A-Za-z]{1,32}([-_.]([A-Za-z]{1,16}|\d{1,16})){1,4}`)
+)
 
 // readLogin reads what follows "ada@example.com:", unless that reads as an id, or as a file on a host.
 func (c *colons) readLogin(text []byte, rest extent) {
 	value := rest.of(text)
-	all := ascii.ClassesIn(value)
-	hasParts := all&ascii.Symbol == 0 && all&ascii.NameSeparator != 0
-	if !hasParts && !bytes.ContainsAny(value, "/~") {
+	if idShape.Longest(value, 0) < len(value) && !bytes.ContainsAny(value, "/~") {
 		c.grid.readCell(text, c.grid.labels.names.LookUp(passwordName).Meaning, 0, noPlainWords, rest)
 	}
 }

@@ -29,11 +29,16 @@ func (s surroundings) mapOfSecrets() (f field.Meaning, up int) {
 			break
 		}
 	}
-	// In a list, such as that of a user's keys, the fields describe a secret and are none.
-	if p, knows := s.place.(listedPlace); up > 2 || knows && (p.IsListed(0) || p.IsListed(up-1)) {
+	if up > 2 {
 		return field.Meaning{}, 0
 	}
 	return f, up
+}
+
+// isListed reports whether the value's record, or the one that is up records above, is an element of a list.
+func (s surroundings) isListed(up int) bool {
+	p, knows := s.place.(listedPlace)
+	return knows && (p.IsListed(0) || p.IsListed(up))
 }
 
 // A listedPlace can tell whether the record that holds the field Name(up) is an element of a list.

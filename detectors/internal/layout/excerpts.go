@@ -57,9 +57,8 @@ type look struct {
 }
 
 var (
-	mailLook     = look{all: isMailAddress}
-	fullNameLook = look{all: person.IsFullName, most: isListedFullName}
-	looks        = []look{
+	mailLook = look{all: isMailAddress}
+	looks    = []look{
 		{"birth_date", date.Is, hasBirthYear, false},
 		{password, mayBePassword, isStrongPassword, false},
 		{"passport", func(cell []byte) bool { return passportShape.Longest(cell, 0) == len(cell) }, nil, true},
@@ -74,11 +73,6 @@ func isMailAddress(cell []byte) bool {
 	}
 	start, end, ok := network.FindEmail(cell, at)
 	return ok && end-start == len(cell)
-}
-
-func isListedFullName(cell []byte) bool {
-	given, _, _ := bytes.Cut(cell, []byte(" "))
-	return tagger.IsGivenName(given) || person.IsLikelyFullName(cell)
 }
 
 func mayBePassword(cell []byte) bool {
@@ -170,10 +164,10 @@ func (e *Excerpts) addPeople(text []byte, found *finding.List, types Types) {
 
 // judgeColumns gives each column of people's rows the type that it looks like, or nil.
 func (e *Excerpts) judgeColumns(text []byte, types Types) {
-	hasMail, hasNames := false, e.nameAt > 0
+	hasMail, hasNames, told := false, e.nameAt > 0, 0
 	for column := range e.width {
 		e.columns, hasMail = append(e.columns, nil), hasMail || e.has(text, column, &mailLook)
-		hasNames = hasNames || len(e.cells) > e.width && e.has(text, column, &fullNameLook)
+		hasNames = hasNames || e.holdFullNames(text, column)
 	}
 	for column := 0; column < e.width && (hasMail || hasNames); column++ {
 		// Any word may be a password, and so could a heading, which has no digit.
@@ -182,9 +176,14 @@ func (e *Excerpts) judgeColumns(text []byte, types Types) {
 			l := &looks[i]
 			if (hasNames || !l.needsNames) && (l.typ != password || !mayBeHeading) && e.has(text, column, l) {
 				e.columns[column] = types[l.typ]
+				told++
 				break
 			}
 		}
+	}
+	// Orders and films have a full name and a number or a date too, but seldom both.
+	if !hasMail && e.nameAt == 0 && told < 2 {
+		clear(e.columns)
 	}
 }
 
@@ -221,4 +220,20 @@ func (e *Excerpts) holdNames(text []byte, given, family int) bool {
 	}
 	rows, givens := len(e.cells)/e.width, count(given, tagger.IsGivenName)
 	return givens > 1 && givens*2 >= rows && count(family, tagger.IsSurname)*3 >= rows
+}
+
+// holdFullNames wants listed names in a third of a column, and two at least, as some places bear one.
+func (e *Excerpts) holdFullNames(text []byte, column int) bool {
+	listed := 0
+	for at := column; at < len(e.cells); at += e.width {
+		cell := e.cells[at].of(text)
+		if len(cell) > 0 && !person.IsFullName(cell) {
+			return false
+		}
+		given, _, _ := bytes.Cut(cell, []byte(" "))
+		if len(cell) > 0 && tagger.IsGivenName(given) && tagger.IsSurname(cell[bytes.LastIndexByte(cell, ' ')+1:]) {
+			listed++
+		}
+	}
+	return listed > 1 && 3*listed >= len(e.cells)/e.width
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/hushproc/hushproc/detectors/internal/ascii"
 	"github.com/hushproc/hushproc/detectors/internal/language"
@@ -14,11 +15,15 @@ import (
 // indexName returns the heading of an index, if the line under a header holds only that and padding.
 func indexName(text []byte, header, next extent) (name extent, ok bool) {
 	name = next.trimmed(text)
-	return name, ascii.IsAt(text, header.start, ascii.Blank) && name.start == next.start && !name.isEmpty() &&
-		name.end+len("  ") <= next.end && !bytes.Contains(name.of(text), []byte("  "))
+	return name, text[header.start] == ' ' && name.start == next.start && ascii.HasAt(text, name.end, "  ") &&
+		ascii.IsAt(text, name.start, ascii.Letter|ascii.Wide) && !bytes.Contains(name.of(text), []byte("  ")) &&
+		!bytes.ContainsAny(text[header.start:next.end], ",;\t|") && !isRule(name.of(text))
 }
 
-var seriesFooter = match.MustShape(`Name: [\w ]{1,64}, (Length: \d{1,12}, )?dtype: `)
+var (
+	seriesFooter = match.MustShape(`Name: [\w ]{1,64}, (Length: \d{1,12}, )?dtype: `)
+	statistics   = ascii.NewWordSet(`count unique freq`)
+)
 
 // readSeries reads the lines of a column that stand before its footer, back to text[from].
 func (g *grid) readSeries(text []byte, from int, footer extent) (isFooter bool) {
@@ -34,7 +39,9 @@ func (g *grid) readSeries(text []byte, from int, footer extent) (isFooter bool) 
 		if gap < 0 {
 			break
 		}
-		g.readCell(text, f, 0, anyValue, extent{row.start + gap, row.end})
+		if !statistics.Has(text[row.start:ascii.Skip(text, row.start, ascii.Identifier)]) {
+			g.readCell(text, f, 0, anyValue, extent{row.start + gap, row.end})
+		}
 	}
 	return true
 }
@@ -47,6 +54,10 @@ func (g *grid) readSideways(text []byte, cells []extent) (isSideways bool) {
 			g.hits = g.hits[:from]
 			return false
 		}
+	}
+	// Bare numbers are more likely figures, as in a report's row for "Mobile".
+	if !slices.ContainsFunc(g.hits[from:], func(h hit) bool { return !ascii.Only(h.of(text), ascii.Digit) }) {
+		g.hits = g.hits[:from]
 	}
 	for _, h := range g.hits[from:] {
 		g.labels.addLabelled(h.label, h.start, h.end)

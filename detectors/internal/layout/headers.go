@@ -314,7 +314,8 @@ func opensForm(names *field.Cache, label, value, next []byte) bool {
 	}
 	word := value[:person.WordEnd(value, 0)]
 	isName := tagger.IsGivenName(word) || tagger.IsSurname(word) || person.IsLikelyFullName(value)
-	return isName && !months.Has(word) && tagger.IsPlainWord(next[:person.WordEnd(next, 0)])
+	below := next[:person.WordEnd(next, 0)]
+	return isName && !months.Has(word) && (tagger.IsPlainWord(below) || isKnownName(names, below))
 }
 
 func isColumnsRule(line []byte, d delimiter) bool {

@@ -63,7 +63,8 @@ func (r *Record) readAmongSecrets(around surroundings, text []byte, value extent
 	switch isPassword := f.Labels[0].Info.Type == password; {
 	case isPassword && isStrongPassword(value.of(text)):
 		r.readAs(around, f, up, text, value, delimited)
-	case isPassword || looksRandom(value.of(text)) || f.Labels[0].Role == "" && isLongHex(value.of(text)):
+	case around.isListed(up - 1): // In a list, such as that of a user's keys, the fields only describe a secret.
+	case isPassword || looksRandom(value.of(text)) || isLongHex(value.of(text)):
 		r.readAs(around, f, up, text, value, form{trust: noPlainWords})
 	}
 }

@@ -98,16 +98,20 @@ func (s *Sentences) AfterCue(l *rule.Label, text []byte, start, at int) {
 	}
 }
 
-var wrapsAfter = ascii.NewWordSet(`is was are to of number`)
+var wrapsAfter = ascii.NewWordSet(`is was are to of`)
 
-// pastWrap passes over a line break at text[at] if the word before it cannot end the sentence.
+// pastWrap passes over a line break at text[at] if the word before it cannot end the sentence,
+// or an indent says that it does not.
 func pastWrap(text []byte, at int) int {
 	end, next := ascii.LineEnd(text[:min(len(text), at+len(" \r\n"))], at)
-	if next == end || !ascii.Only(text[at:end], ascii.Blank) ||
-		!wrapsAfter.Has(text[ascii.SkipBack(text, at, ascii.Identifier, ascii.MaxPadding):at]) {
+	if next == end || !ascii.Only(text[at:end], ascii.Blank) {
 		return at
 	}
-	return next
+	if word := text[ascii.SkipBack(text, at, ascii.Identifier, ascii.MaxPadding):at]; wrapsAfter.Has(word) ||
+		string(word) == "number" && ascii.IsAt(text, next, ascii.Blank) {
+		return next
+	}
+	return at
 }
 
 // nextWord returns where a value could next start, or len(text) if the line ends first.

@@ -222,8 +222,8 @@ func (t *tables) readBrokenCell(h *header, text []byte, column int, half extent)
 // cut splits a line into at least one cell, and returns the end of the row.
 func (t *tables) cut(h *header, text []byte, line extent) (r row, end int) {
 	d := h.style.delimiter
-	if h.style.isQuoted {
-		line = withinQuotes(text, line)
+	if inner := withinQuotes(text, line); inner != line && (h.style.isQuoted || t.isWholeRow(h, text, line, inner)) {
+		line = inner
 	}
 	if d == comma && len(h.columns) > 1 {
 		line = withinBrackets(text, line)
@@ -257,6 +257,13 @@ func (t *tables) cut(h *header, text []byte, line extent) (r row, end int) {
 		r.cells[0] = pastMargin(text, r.cells[0])
 	}
 	return r, end
+}
+
+// isWholeRow recognises, under a header without quotes, a line whose quotes hold a cell for each of several columns.
+func (t *tables) isWholeRow(h *header, text []byte, line, inner extent) bool {
+	t.cells, _ = h.style.delimiter.split(t.cells[:0], text[:inner.end], inner)
+	return inner.end+1 == line.end && len(h.columns) > 2 && len(t.cells) == len(h.columns) &&
+		!isSpaced(text, h.style.delimiter, t.cells)
 }
 
 // withinBrackets returns the cells of a row that is printed as a tuple or a list.

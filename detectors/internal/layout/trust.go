@@ -59,7 +59,7 @@ func isNumberedWord(value []byte) bool {
 }
 
 func isLongHex(value []byte) bool {
-	const shortestHex = 20
+	const shortestHex = 32 // Many ids have 24 digits.
 	return len(value) >= shortestHex && ascii.Only(value, ascii.Hex)
 }
 
