@@ -67,7 +67,7 @@ type Span = finding.Span
 //	// is a string, a number or a boolean. Scanners count i up from 0, and keep neither slice past the next call.
 //	Member(up, i int) (name, text []byte, ok bool)
 //
-// A place may also have IsListed(up int) bool, which says that that record is an element of a list.
+// A place may also have IsListed() bool, which says that the record holding its field is an element of a list.
 type Place = layout.Place
 
 // Packs lists the built-in packs.

@@ -112,6 +112,9 @@ func (c *Containers) Reset() {
 // Value returns the object or the array.
 func (c *Container) Value() Value { return c.value }
 
+// Len counts an array's elements, and is 0 for an object.
+func (c *Container) Len() int { return int(c.length) }
+
 // Depth counts the steps from the root to what the container holds.
 func (c *Container) Depth() int { return int(c.depth) }
 
@@ -200,9 +203,9 @@ func (p *Place) Member(up, i int) (name, text []byte, ok bool) {
 	return shortText(Value{d, node}), shortText(Value{d, node + 1}), true
 }
 
-// IsListed reports whether the record that holds the field Name(up) is an element of an array, or a table's row.
-func (p *Place) IsListed(up int) bool {
-	record := p.fieldAbove(up).in
+// IsListed reports whether the record that holds its field is an element of an array, or a table's row.
+func (p *Place) IsListed() bool {
+	record := p.fieldAbove(0).in
 	return record != nil && record.at.in != nil && record.at.in.length > 0
 }
 

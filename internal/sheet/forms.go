@@ -35,15 +35,19 @@ func formOf(at *jsonedit.Container) form {
 	const maxSettings = 2 // such as "!ref"
 	container, passed := at.Value(), 0
 	for name := range container.Members() {
+		if text := name.Text(); len(text) == 0 || text[0] > 'Z' {
+			return noForm
+		}
 		if _, _, ok := readAddress(name); ok {
 			return namedCells
 		}
-		if passed++; passed > maxSettings || name.Raw()[1] != '!' {
-			break
+		if passed++; passed > maxSettings {
+			return noForm
 		}
 	}
 	for _, first := range container.Elements() {
 		switch {
+		case at.Len() < 2, first.Kind() == jsonedit.Object && !mayHoldCell(first):
 		case first.Kind() == jsonedit.String && areLines(container):
 			return lines
 		case isPlaced(first):
@@ -89,6 +93,21 @@ func delimiterPair(a, b byte) uint8 {
 		return 16
 	}
 	return 0
+}
+
+// mayHoldCell spares most records a closer look, by how the names of a cell's value and of a row's cells open.
+func mayHoldCell(record jsonedit.Value) bool {
+	seen := 0
+	for name := range record.Members() {
+		switch text := name.Text(); string(text[:min(len(text), len("val"))]) {
+		case "v", "val", "tex", "for", "cel":
+			return true
+		}
+		if seen++; seen == maxMembers {
+			break
+		}
+	}
+	return false
 }
 
 func isPlaced(cell jsonedit.Value) bool {

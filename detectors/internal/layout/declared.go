@@ -16,33 +16,25 @@ func (s surroundings) declaredSecret() field.Meaning {
 	return s.names.LookUp(declaredSecretName).Meaning
 }
 
-// mapOfSecrets returns the meaning of a field such as "passwords" above the value, and how far up that is.
-// Only passwords are sought in a map within such a map, where keys have their settings.
-func (s surroundings) mapOfSecrets() (f field.Meaning, up int) {
-	for up = 1; up <= 2; up++ {
-		name := s.place.Name(up)
-		if ascii.ToLower(ascii.ByteAt(name, len(name)-1)) != 's' {
-			continue
-		}
-		if f = s.names.LookUp(name).Meaning; f.Labels != nil &&
-			(f.Labels[0].Info.Type == password || up == 1 && f.Labels[0].Info.Kind == finding.Secret) {
-			break
-		}
+// secretsIn returns the meaning of a name in the plural, such as "passwords", if that is a secret's.
+func (s surroundings) secretsIn(name []byte) *field.Meaning {
+	if ascii.ByteAt(name, len(name)-1)|ascii.CaseBit != 's' {
+		return nil
 	}
-	if up > 2 {
-		return field.Meaning{}, 0
+	if f := &s.names.LookUp(name).Meaning; f.Labels != nil && f.Labels[0].Info.Kind == finding.Secret {
+		return f
 	}
-	return f, up
+	return nil
 }
 
-// isListed reports whether the value's record, or the one that is up records above, is an element of a list.
-func (s surroundings) isListed(up int) bool {
+// isListed reports whether the value's record is an element of a list.
+func (s surroundings) isListed() bool {
 	p, knows := s.place.(listedPlace)
-	return knows && (p.IsListed(0) || p.IsListed(up))
+	return knows && p.IsListed()
 }
 
-// A listedPlace can tell whether the record that holds the field Name(up) is an element of a list.
-type listedPlace interface{ IsListed(up int) bool }
+// A listedPlace can tell whether the record that holds its field is an element of a list.
+type listedPlace interface{ IsListed() bool }
 
 var affirmatives = ascii.NewWordSet(`true yes y t 1 on`)
 

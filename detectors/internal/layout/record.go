@@ -44,8 +44,14 @@ func (r *Record) read(place Place, text []byte, value extent, written form) {
 			return
 		}
 	}
-	r.readAmongSecrets(around, text, value)
-	if isSecretData(place.Name(1)) && (around.isInKubernetesSecret() || around.isInVaultSecret()) {
+	parent := place.Name(1)
+	if f := around.secretsIn(parent); f != nil {
+		r.readAmongSecrets(around, *f, text, value)
+	} else if f = around.secretsIn(place.Name(2)); f != nil && f.Labels[0].Info.Type == password &&
+		isStrongPassword(value.of(text)) {
+		r.readAmongSecrets(around, *f, text, value)
+	}
+	if isSecretData(parent) && (around.isInKubernetesSecret() || around.isInVaultSecret()) {
 		r.readAs(around, around.declaredSecret(), 0, text, value, delimited)
 	}
 }
@@ -54,18 +60,17 @@ var opensWithDay = match.MustShape(`\d{4}-\d\d-\d\d`)
 
 // readAmongSecrets reads an entry of a map such as "passwords", whose own name only says whose it is.
 // Such a map may also hold settings and messages, so the value has to speak for itself.
-func (r *Record) readAmongSecrets(around surroundings, text []byte, value extent) {
-	f, up := around.mapOfSecrets()
-	if f.Labels == nil || opensWithDay.Longest(text, value.start) > 0 ||
+func (r *Record) readAmongSecrets(around surroundings, f field.Meaning, text []byte, value extent) {
+	if opensWithDay.Longest(text, value.start) > 0 ||
 		around.names.LookUp(around.place.Name(0)).Meaning.Hints&(rule.Opaque|rule.NameHolder|rule.SuffixWord) != 0 {
 		return
 	}
 	switch isPassword := f.Labels[0].Info.Type == password; {
 	case isPassword && isStrongPassword(value.of(text)):
-		r.readAs(around, f, up, text, value, delimited)
-	case around.isListed(up - 1): // In a list, such as that of a user's keys, the fields only describe a secret.
+		r.readAs(around, f, 1, text, value, delimited)
+	case around.isListed(): // In a list, such as that of a user's keys, the fields only describe a secret.
 	case isPassword || looksRandom(value.of(text)) || isLongHex(value.of(text)):
-		r.readAs(around, f, up, text, value, form{trust: noPlainWords})
+		r.readAs(around, f, 1, text, value, form{trust: noPlainWords})
 	}
 }
 

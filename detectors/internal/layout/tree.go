@@ -130,8 +130,8 @@ func (t *tree) Name(up int) []byte {
 }
 
 // IsListed is the method of [listedPlace].
-func (t *tree) IsListed(up int) bool {
-	n := t.field(up)
+func (t *tree) IsListed() bool {
+	n := t.field(0)
 	return n != nil && n.parent >= 0 && t.nodes[n.parent].name.isEmpty()
 }
 
