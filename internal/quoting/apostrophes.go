@@ -14,7 +14,12 @@ func HasEscapedApostrophes(value []byte) bool {
 		backslashes == all && bytes.Count(value, slashedApostrophe) == all)
 }
 
-// Unescaped returns such a value with plain apostrophes.
+// HasSQLEscapes reports whether a line has apostrophes, all of them doubled as in an SQL string.
+func HasSQLEscapes(line []byte) bool {
+	return HasEscapedApostrophes(line) && !bytes.ContainsAny(line, "\\\r\n")
+}
+
+// Unescaped returns a value that has escaped apostrophes with plain apostrophes.
 func Unescaped(value []byte) []byte {
 	if bytes.Contains(value, slashedApostrophe) {
 		return bytes.ReplaceAll(value, slashedApostrophe, apostrophe)

@@ -143,8 +143,3 @@ func (p Place) Fit(value []byte, stood Enclosure) ([]byte, bool) {
 func isDoubled(value []byte, quote byte) bool {
 	return bytes.Count(value, []byte{quote}) == 2*bytes.Count(value, []byte{quote, quote})
 }
-
-// HasSQLEscapes reports whether a line has apostrophes, all of them doubled as in an SQL string.
-func HasSQLEscapes(line []byte) bool {
-	return bytes.IndexByte(line, '\'') >= 0 && isDoubled(line, '\'') && !bytes.ContainsAny(line, "\\\r\n")
-}

@@ -18,7 +18,7 @@ func (s surroundings) declaredSecret() field.Meaning {
 
 // secretsIn returns the meaning of a name in the plural, such as "passwords", if that is a secret's.
 func (s surroundings) secretsIn(name []byte) *field.Meaning {
-	if ascii.ByteAt(name, len(name)-1)|ascii.CaseBit != 's' {
+	if ascii.ToLower(ascii.ByteAt(name, len(name)-1)) != 's' {
 		return nil
 	}
 	if f := &s.names.LookUp(name).Meaning; f.Labels != nil && f.Labels[0].Info.Kind == finding.Secret {

@@ -20,6 +20,27 @@ func indexName(text []byte, header, next extent) (name extent, ok bool) {
 		!bytes.ContainsAny(text[header.start:next.end], ",;\t|") && !isRule(name.of(text))
 }
 
+// readIndexedHeader tries a line as a header whose first column is named on the next.
+func (t *tables) readIndexedHeader(text []byte, line, next extent) (isHeader bool) {
+	name, ok := indexName(text, line, next)
+	if !ok {
+		return false
+	}
+	_, after := ascii.LineEnd(text, next.end)
+	firstRow, _ := lineAt(text, after)
+	var origin int
+	t.cells, origin = alignedHeadings(t.cells[:0], text, line, firstRow)
+	if !t.grid.draftHeader(text, slices.Insert(t.cells, 0, name), anyValue) {
+		return false
+	}
+	h := &t.grid.draft
+	placeColumns(h.columns[1:], text, origin, firstRow)
+	h.columns[0].place.end, h.style.delimiter = min(name.end-name.start, h.columns[1].place.start), aligned
+	t.grid.propose()
+	t.isRow, t.headerEnd = false, next.end
+	return true
+}
+
 var (
 	seriesFooter = match.MustShape(`Name: [\w ]{1,64}, (Length: \d{1,12}, )?dtype: `)
 	statistics   = ascii.NewWordSet(`count unique freq`)

@@ -63,18 +63,8 @@ func (t *tables) opensText(text []byte) bool {
 
 // readHeader tries a line as a header, with the lines over which its quoted headings run.
 func (t *tables) readHeader(text []byte, line, next extent) {
-	if name, ok := indexName(text, line, next); ok {
-		_, after := ascii.LineEnd(text, next.end)
-		firstRow, _ := lineAt(text, after)
-		var origin int
-		t.cells, origin = alignedHeadings(t.cells[:0], text, line, firstRow)
-		if h := &t.grid.draft; t.grid.draftHeader(text, slices.Insert(t.cells, 0, name), anyValue) {
-			placeColumns(h.columns[1:], text, origin, firstRow)
-			h.columns[0].place.end, h.style.delimiter = min(name.end-name.start, h.columns[1].place.start), aligned
-			t.grid.propose()
-			t.isRow, t.headerEnd = false, next.end
-			return
-		}
+	if t.readIndexedHeader(text, line, next) {
+		return
 	}
 	whole := withQuotedBreaks(text, line)
 	if whole != line {
